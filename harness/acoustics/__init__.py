@@ -1,0 +1,1 @@
+"""Measurements of the waveform. Nothing here knows the script or any limit."""

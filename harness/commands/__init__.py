@@ -1,0 +1,1 @@
+"""The subcommands of `voices`, one file each. `run` returns the exit status."""

@@ -1,0 +1,1 @@
+"""Tools for a training corpus. They call the gate's own engines and checks."""

@@ -1,0 +1,184 @@
+"""Lists of clips and their scripts, in the formats that training corpora come in."""
+
+import csv
+import io
+import json
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.errors import VoicesError
+from harness.files import read_text, resolve, shown
+
+AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus")
+_ALIASES = {
+    "file": [
+        "path",
+        "audio",
+        "wav",
+        "filename",
+        "filepath",
+        "audiopath",
+        "audiofilepath",
+        "ファイル",
+    ],
+    "text": ["sentence", "transcript", "transcription", "script", "テキスト"],
+    "language": ["lang", "locale"],
+    "voice": ["speaker"],
+    "style": ["emotion"],
+    "reading": [],
+}
+_TITLE_LINES = 20  # that may stand above the header
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    fields: dict[str, str]
+    problem: str | None = None  # why the line cannot be read
+
+
+@dataclass(frozen=True)
+class Manifest:
+    path: Path
+    rows: list[Row]
+    audio_folders: Sequence[str] = field(default=("",))
+
+    @property
+    def folder(self) -> Path:
+        return self.path if self.path.is_dir() else self.path.parent
+
+    def audio_path(self, row: Row) -> Path:
+        """Where the clip is, or else where it was first looked for."""
+        name = row.fields.get("file", "")
+        names = [name] if name.lower().endswith(AUDIO_SUFFIXES) else [name + ".wav", name]
+        names += [unicodedata.normalize(form, n) for form in ("NFC", "NFD") for n in names]
+        paths = [resolve(self.folder / folder, n) for folder in self.audio_folders for n in names]
+        return next((path for path in paths if os.path.isfile(path)), paths[0])
+
+    def place(self, row: Row) -> str:
+        return shown(self.path) if self.path.is_dir() else f"{shown(self.path)}:{row.line}"
+
+
+def read_manifest(path: Path) -> Manifest:
+    if path.is_dir():
+        manifest = Manifest(path, list(_folder_rows(path)))
+    else:
+        lines = io.StringIO(read_text(path), newline="").readlines()
+        first = next((line for line in lines if line.strip()), "")
+        if first.lstrip().startswith("{"):
+            manifest = Manifest(path, list(_json_rows(lines)))
+        elif table := _table(path, lines):
+            manifest = table
+        elif "|" in first:
+            manifest = Manifest(path, list(_bar_rows(lines)), ("", "wavs", "raw"))
+        elif first:
+            raise VoicesError(
+                f"{shown(path)}: no header with the columns 'file' and 'text' was found"
+            )
+        else:
+            raise VoicesError(f"{shown(path)}: is empty")
+    if not manifest.rows:
+        raise VoicesError(f"{shown(path)}: lists nothing")
+    return manifest
+
+
+def _columns(names: Sequence[str]) -> dict[str, list[int]]:
+    """The places of each known column. A column's own name wins over its aliases."""
+    keys = [re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower()) for name in names]
+    found = {}
+    for column, aliases in _ALIASES.items():
+        if key := next((key for key in (column, *aliases) if key in keys), None):
+            found[column] = [index for index, other in enumerate(keys) if other == key]
+    return found
+
+
+def _table(path: Path, lines: list[str]) -> Manifest | None:
+    for number, line in enumerate(lines[:_TITLE_LINES]):
+        for separator in "\t,;|":
+            names = _cells(line, separator)
+            columns = _columns(names)
+            if columns.keys() >= {"file", "text"}:
+                if twice := [name for name, places in columns.items() if len(places) > 1]:
+                    raise VoicesError(f"{shown(path)}:{number + 1}: two columns are {twice[0]!r}")
+                places = {name: index for name, (index,) in columns.items()}
+                rows = _table_rows(lines, number + 1, separator, places, len(names))
+                return Manifest(path, list(rows))
+    return None
+
+
+def _cells(record: str, separator: str) -> list[str]:
+    try:
+        return next(
+            csv.reader([record], delimiter=separator, skipinitialspace=True, strict=True), []
+        )
+    except csv.Error:  # the quotation marks are the script's own
+        return record.rstrip("\r\n").split(separator)
+
+
+def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[int, str]]:
+    """Joins the lines of a quoted cell. A line that has all its columns never joins another."""
+    width, number = lines[start - 1].count(separator), start
+    while number < len(lines):
+        end = number + 1
+        if lines[number].count('"') % 2 and re.search(f'(^|[{separator}])"', lines[number]):
+            later = range(end, min(end + 10, len(lines)))
+            last = next((n for n in later if lines[n].count('"') % 2), None)
+            joined = "".join(lines[number : (last or number) + 1])
+            if last and all(lines[n].count(separator) < width for n in range(end, last + 1)):
+                end = last + 1 if len(_cells(joined, separator)) == width + 1 else end
+        yield number + 1, "".join(lines[number:end])
+        number = end
+
+
+def _table_rows(
+    lines: list[str], start: int, separator: str, places: dict[str, int], width: int
+) -> Iterator[Row]:
+    header = _cells(lines[start - 1], separator)
+    for number, record in _records(lines, start, separator):
+        cells = _cells(record, separator)
+        if cells != header and any(cell.strip() for cell in cells):
+            fields = {name: cells[i].strip() for name, i in places.items() if i < len(cells)}
+            problem = (
+                f"{len(cells)} cells under {width} columns; quote a text that has {separator!r}"
+            )
+            yield Row(number, fields, problem if "".join(cells[width:]).strip() else None)
+
+
+def _json_rows(lines: list[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                values = [(k, v) for k, v in json.loads(line).items() if v is not None]
+                places = _columns([key for key, _ in values])
+                yield Row(number, {n: str(values[i][1]).strip() for n, (i, *_) in places.items()})
+        except (ValueError, AttributeError, RecursionError) as error:
+            yield Row(number, {}, f"not a JSON object ({error})")
+
+
+def _bar_rows(lines: list[str]) -> Iterator[Row]:
+    """Style-Bert-VITS2's `file|speaker|language|text`, or LJSpeech's `id|text|normalised text`."""
+    for number, line in enumerate(lines, 1):
+        cells = [cell.strip() for cell in line.split("|")]
+        if len(cells) >= 4 and any(cells):
+            fields = dict(zip(("file", "voice", "language", "text"), cells, strict=False))
+            yield Row(number, fields)
+        elif any(cells):
+            yield Row(number, {"file": cells[0], "text": [*filter(None, cells[1:]), ""][-2:][0]})
+
+
+def _folder_rows(folder: Path) -> Iterator[Row]:
+    clips = sorted(path for path in folder.rglob("[!.]*") if path.suffix.lower() in AUDIO_SUFFIXES)
+    for number, clip in enumerate(clips, 1):
+        name, text, problem = clip.relative_to(folder).as_posix(), "", None
+        beside = (clip.with_suffix(suffix) for suffix in (".txt", ".lab", ".TXT", ".LAB"))
+        try:
+            text = " ".join(read_text(next(path for path in beside if path.is_file())).split())
+        except StopIteration:
+            problem = f"{name} has no .txt or .lab file beside it"
+        except VoicesError as error:
+            problem = str(error)
+        yield Row(number, {"file": name, "text": text}, problem)

@@ -1,0 +1,66 @@
+"""What an engine provides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Generic, TypeVar
+
+from harness.audio import Audio
+from harness.documents import Strict
+
+
+class Options(Strict):
+    """An engine's keys in the config. A style may override those of its voice."""
+
+    style: str | None = None  # the engine's name for the style, where it differs
+
+
+@dataclass(frozen=True)
+class Context:
+    folder: Path  # the config's, which paths are relative to
+    device: str  # auto, cpu, cuda or cuda:N
+
+
+@dataclass(frozen=True)
+class Request:
+    voice: str
+    style: str
+    probe: str
+    text: str
+    language: str
+    take: int = 1
+    seed: int | None = None
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+class Engine(Generic[OptionsT]):
+    """Made once for a voice, when its first take is needed, and closed before the next voice.
+
+    Raise `ClipError` when one take fails and `EngineError` when no other can succeed.
+    """
+
+    options_class: ClassVar[type[Options]] = Options
+    fixed_takes: ClassVar[bool] = False  # asking for extra takes would give nothing new
+    fixed_options: ClassVar[frozenset[str]] = frozenset()  # those that no style may override
+    concurrency = 1  # how many calls of `synthesize` may run at once
+
+    def __init__(self, options: OptionsT, context: Context) -> None:
+        self.options = options
+        self.context = context
+
+    def synthesize(self, request: Request, options: OptionsT) -> Audio:
+        """`options` are the voice's, overridden by the style's."""
+        raise NotImplementedError
+
+    def styles(self) -> list[str] | None:
+        """The voice's styles, its default first, or None if the engine cannot list them."""
+        return None
+
+    def style_embedding(self, request: Request, audio: Audio) -> Sequence[float] | None:
+        """The engine's own vector for a take's style, if it has one."""
+        return None
+
+    def close(self) -> None:
+        """Releases models, processes and connections."""

@@ -1,0 +1,53 @@
+"""VOICEVOX and AivisSpeech."""
+
+from functools import cached_property
+from typing import Any
+
+from harness.audio import Audio
+from harness.documents import suggestion
+from harness.engines.base import Request
+from harness.engines.server import Server, ServerOptions
+from harness.errors import ClipError, EngineError
+
+
+class VoicevoxOptions(ServerOptions):
+    url: str = "http://127.0.0.1:50021"
+    speaker: str  # a name or a UUID
+
+
+class Voicevox(Server[VoicevoxOptions]):
+    options_class = VoicevoxOptions
+    fixed_options = Server.fixed_options | {"speaker"}
+
+    @cached_property
+    def _speakers(self) -> list[dict[str, Any]]:
+        return list(self.json("GET", self.endpoint("/speakers")))
+
+    def _style_ids(self, name: str) -> dict[str, int]:
+        found = [s for s in self._speakers if name in (s["name"], s["speaker_uuid"])]
+        if not found:
+            hint = suggestion(name, (speaker["name"] for speaker in self._speakers))
+            raise EngineError(f"the server has no speaker {name!r}; {hint}")
+        if len(found) > 1:
+            uuids = ", ".join(speaker["speaker_uuid"] for speaker in found)
+            raise EngineError(f"several speakers are named {name!r}; choose from {uuids}")
+        return {s["name"]: s["id"] for s in found[0]["styles"] if s.get("type", "talk") == "talk"}
+
+    def styles(self) -> list[str]:
+        return list(self._style_ids(self.options.speaker))
+
+    def synthesize(self, request: Request, options: VoicevoxOptions) -> Audio:
+        style = {"speaker": self._style_ids(options.speaker)[request.style]}
+        query = self.json(
+            "POST", self.endpoint("/audio_query"), params=style | {"text": request.text}
+        )
+        if unknown := options.params.keys() - query.keys():
+            name = min(unknown)
+            raise ClipError(f"the audio query has no field {name!r}; {suggestion(name, query)}")
+        # AivisSpeech speaks the query's `kana`, so every field goes back as it came.
+        url = self.endpoint("/synthesis")
+        return self.audio("POST", url, params=style, json=query | options.params)
+
+    def discover(self) -> dict[str, dict[str, Any]]:
+        styles = {s["name"]: list(self._style_ids(s["speaker_uuid"])) for s in self._speakers}
+        return {name: {"speaker": name, "styles": found} for name, found in styles.items() if found}

@@ -1,0 +1,1 @@
+"""Whisper: weights, encoding, decoding and alignment. Only `source` loads without torch."""

@@ -1,0 +1,32 @@
+"""A summary for a CI job's page."""
+
+import re
+
+from harness.reports import overview
+from harness.results import Run
+
+_SHOWN_A_GROUP = 3
+
+
+def report(run: Run) -> str:
+    passed = sum(voice.verdict == "pass" for voice in run.voices.values())
+    header, *rows = ([_text(cell) for cell in row] for row in overview.table(run))
+    lines = [f"## Voices: {passed} of {len(run.voices)} passed", ""]
+    if not run.complete:
+        lines += ["**This run is incomplete.**", ""]
+    lines += [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+    lines += ["", f"Whisper {_text(run.recognizer)} {overview.devices(run)}, {run.started}.", ""]
+    for voice in run.voices.values():
+        for group in overview.grouped(voice):
+            for result in list(group.values())[:_SHOWN_A_GROUP]:
+                title = f"{result.case.name} {result.case.check}"
+                lines.append(f"- **{_text(title)}** {_text(str(result.finding)[:400])}")
+            if len(group) > _SHOWN_A_GROUP:
+                lines.append(f"- and {len(group) - _SHOWN_A_GROUP} more like these")
+    return "\n".join(lines) + "\n"
+
+
+def _text(text: str) -> str:
+    return re.sub(
+        r"[\\`*_\[\]<>|&~#@$!]|:(?=/)", lambda m: f"&#{ord(m[0])};", " ".join(text.split())
+    )

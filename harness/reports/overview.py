@@ -1,0 +1,43 @@
+"""The voice-by-check table and the grouped findings that several reports show."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from harness.results import Result, Run, VoiceRun
+
+
+def cell(results: Iterable[Result]) -> str:
+    counts = Counter(result.status if result.measured else "not run" for result in results)
+    total = counts.total()
+    if counts["pass"] == total:
+        return f"{total} ok" if total else "-"
+    return ", ".join(
+        f"{n}/{total} {status}" for status, n in sorted(counts.items()) if status != "pass"
+    )
+
+
+def table(run: Run) -> list[list[str]]:
+    """The header, then a row for each voice."""
+    checks = list(dict.fromkeys(result.case.check for result in run.results))
+    rows = [["voice", *checks, "verdict"]]
+    for name, voice in run.voices.items():
+        cells = [cell(r for r in voice.results.values() if r.case.check == c) for c in checks]
+        rows.append([name, *cells, voice.verdict.upper()])
+    return rows
+
+
+def grouped(voice: VoiceRun) -> list[dict[str, Result]]:
+    """What is not green, by test id. One fault that reddens many tests makes one group."""
+    groups: dict[object, dict[str, Result]] = {}
+    for test, result in voice.results.items():
+        if result.status != "pass":
+            finding = result.finding
+            whole_voice = finding.status == "error" or finding.unrecorded
+            key = (result.measured, finding.status, None if whole_voice else result.case.check)
+            groups.setdefault(key, {})[test] = result
+    return list(groups.values())
+
+
+def devices(run: Run) -> str:
+    used = {voice.device for voice in run.voices.values()} - {None, "cache"}
+    return f"on {', '.join(sorted(map(str, used)))}" if used else "from the cache"

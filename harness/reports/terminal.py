@@ -1,0 +1,24 @@
+"""Tables for a terminal."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
+
+from harness.reports import overview
+from harness.results import Run
+
+
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Aligned by display width, so that Japanese lines up."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows]
+
+
+def voice_table(run: Run) -> list[str]:
+    lines = columns(overview.table(run))
+    for name, voice in run.voices.items():
+        if first := next((r for r in voice.results.values() if r.finding.unrecorded), None):
+            lines.append(f"{name}: {first.finding.message}")
+    if any(voice.device for voice in run.voices.values()):
+        lines.append(f"heard by Whisper {run.recognizer} {overview.devices(run)}")
+    return lines

@@ -1,0 +1,124 @@
+"""Draws takes from one voice's engine, and turns whatever goes wrong into that take's error."""
+
+import hashlib
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from harness.audio import Audio
+from harness.config import NEUTRAL_NAMES, Voice
+from harness.credentials import redact
+from harness.devices import release_memory
+from harness.documents import suggestion
+from harness.engines import Engine, Options, Request
+from harness.errors import ClipError, EngineError, EngineTimeoutError, VoicesError
+
+TIMEOUTS_IN_A_ROW = 3  # after which the engine counts as dead
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Spoken:
+    audio: Audio
+    embedding: tuple[float, ...] | None
+
+
+def seed_for(voice: Voice, style: str, text: str, take: int) -> int | None:
+    """Depends on nothing but the take itself, so order and selection cannot change it."""
+    if voice.settings.seed is None:
+        return None
+    digest = hashlib.sha256(repr((voice.settings.seed, style, text, take)).encode()).digest()
+    return int.from_bytes(digest[:4]) >> 1
+
+
+class Speaker:
+    def __init__(self, voice: Voice) -> None:
+        self.voice = voice
+        self._engine: Engine[Any] | None = None
+        self._styles: list[str] | None = None
+        self._dead: str | None = None
+        self._timeouts = 0
+
+    def _open(self) -> Engine[Any]:
+        if self._dead:
+            raise EngineError(self._dead)
+        if self._engine is None:
+            try:
+                self._engine = _guarded(self.voice.open_engine)
+                self._styles = _guarded(self._engine.styles)
+            except VoicesError as error:
+                self._dead = str(error)
+                raise EngineError(self._dead) from None
+        return self._engine
+
+    def styles(self) -> list[str]:
+        """The voice's styles with neutral first. Only `styles: all` asks the engine."""
+        names = list(self.voice.styles)
+        if self.voice.all_styles:
+            self._open()
+            if not self._styles:
+                raise EngineError("this engine cannot list its styles; name them under `styles`")
+            renamed = {style.options.style: style.name for style in self.voice.styles.values()}
+            names = list(dict.fromkeys([*(renamed.get(s, s) for s in self._styles), *names]))
+        usual = (name for wanted in NEUTRAL_NAMES for name in names if name.lower() == wanted)
+        neutral = self.voice.settings.neutral or next(usual, names[0])
+        return [neutral, *(name for name in names if name != neutral)]
+
+    def speak(self, requests: Sequence[Request]) -> Iterator[Spoken | str]:
+        """Each request's audio, or the reason why it has none."""
+        yield from map(self._speak, requests[:1])  # alone, so that set-up happens once
+        if self._engine is None or self._engine.concurrency == 1:
+            yield from map(self._speak, requests[1:])
+            return
+        pool = ThreadPoolExecutor(self._engine.concurrency)
+        try:
+            yield from pool.map(self._speak, requests[1:])
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _speak(self, request: Request) -> Spoken | str:
+        try:
+            engine, options = self._open(), self.voice.style(request.style).options
+            request = replace(request, style=self._engine_style(request.style, options))
+            audio = _guarded(lambda: engine.synthesize(request, options))
+            embedding = _guarded(lambda: engine.style_embedding(request, audio))
+        except VoicesError as error:
+            self._timeouts = self._timeouts + 1 if isinstance(error, EngineTimeoutError) else 0
+            if isinstance(error, EngineError) or self._timeouts >= TIMEOUTS_IN_A_ROW:
+                self._dead = str(error)
+            return str(error)
+        self._timeouts = 0
+        return Spoken(audio, None if embedding is None else tuple(embedding))
+
+    def _engine_style(self, style: str, options: Options) -> str:
+        name = options.style or style
+        if not self._styles or name in self._styles:
+            return name
+        for offered in self._styles:
+            if offered.lower() == name.lower() or {offered.lower(), name} <= set(NEUTRAL_NAMES):
+                return offered
+        raise ClipError(f"the engine has no style {name!r}; {suggestion(name, self._styles)}")
+
+    def close(self) -> None:
+        engine, self._engine = self._engine, None
+        if engine:
+            try:
+                engine.close()
+            finally:
+                del engine
+                release_memory()
+
+
+def _guarded(call: Callable[[], T]) -> T:
+    """Engines run users' and other packages' code, which may raise anything and quote a key."""
+    try:
+        return call()
+    except VoicesError as error:
+        raise type(error)(redact(str(error))) from None
+    except (Exception, SystemExit) as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{Path(frame.filename).name}:{frame.lineno}"
+        raise ClipError(redact(f"{type(error).__name__} at {place}: {error}")[:2000]) from None

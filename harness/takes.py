@@ -1,0 +1,106 @@
+"""Synthesizes and measures one voice's takes, each once, in batches, as tests ask for them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from harness.audio import Audio, read_audio
+from harness.config import Voice
+from harness.engines import Request
+from harness.files import file_name
+from harness.measure import Job, Measurer
+from harness.measurements import Measurements
+from harness.results import TakeRecord
+from harness.synthesis import Speaker, Spoken, seed_for
+
+LARGEST_BATCH = 32
+Line = tuple[str, str]  # style, probe
+
+
+@dataclass(frozen=True)
+class Take:
+    record: TakeRecord
+    measurements: Measurements | None = None
+    path: Path | None = None
+
+    @property
+    def audio(self) -> Audio:
+        assert self.path, self.record.error
+        return read_audio(self.path)
+
+
+class Takes:
+    def __init__(
+        self,
+        voice: Voice,
+        count: int,
+        measurer: Measurer,
+        folder: Path,
+        progress: Callable[[str], None],
+    ) -> None:
+        self.voice, self.count = voice, count
+        self.speaker = Speaker(voice)
+        self.probes = {probe.id: probe for probe in voice.probes}
+        self.waiting: dict[Line, None] = {}  # what the selected tests will ask for, in order
+        self._measurer, self._folder, self._progress = measurer, folder, progress
+        self._done: dict[Line, list[Take]] = {}
+        self._batch = 1  # it doubles, so that `-x` stops early and a long run still batches
+
+    def __contains__(self, line: Line) -> bool:
+        return line in self._done
+
+    def __getitem__(self, line: Line) -> list[Take]:
+        if line not in self._done:
+            self.waiting.pop(line, None)
+            lines = [line, *islice(self.waiting, max(1, self._batch // self.count) - 1)]
+            self._batch = min(2 * self._batch, LARGEST_BATCH)
+            self._draw(lines)
+        return self._done[line]
+
+    def _draw(self, lines: list[Line]) -> None:
+        requests = [self._request(*line, n) for line in lines for n in range(1, self.count + 1)]
+        done, answers = len(self._done) * self.count, []
+        total = done + len({*lines, *self.waiting}) * self.count
+        for answer in self.speaker.speak(requests):
+            answers.append(answer)
+            self._progress(f"{self.voice.name}: take {done + len(answers)} of {total}")
+        jobs = [
+            Job(answer.audio, self.voice.script(probe), self.voice.limits(request.style, probe))
+            for request, answer in zip(requests, answers, strict=True)
+            if isinstance(answer, Spoken) and (probe := self.probes[request.probe])
+        ]
+        measured = iter(self._measurer.measure(jobs))
+        drawn: dict[Line, list[Take]] = {line: [] for line in lines}
+        for request, answer in zip(requests, answers, strict=True):
+            if isinstance(answer, Spoken):
+                take = self._keep(request, answer, next(measured))
+            else:
+                take = Take(TakeRecord(request.take, request.text, request.seed, error=answer))
+            drawn[request.style, request.probe].append(take)
+        self._done |= drawn
+        for line in lines:
+            self.waiting.pop(line, None)
+        if not self.waiting:
+            self.speaker.close()
+
+    def _request(self, style: str, probe: str, take: int) -> Request:
+        voice, text = self.voice, self.probes[probe].text
+        seed = seed_for(voice, style, text, take)
+        return Request(voice.name, style, probe, text, voice.language, take, seed)
+
+    def _keep(self, request: Request, spoken: Spoken, measured: Measurements) -> Take:
+        name = "/".join(map(file_name, ("audio", request.voice, request.style, request.probe)))
+        audio = f"{name}.wav" if request.take == 1 else f"{name}.{request.take}.wav"
+        spoken.audio.write(self._folder / audio)
+        record = TakeRecord(
+            request.take,
+            request.text,
+            request.seed,
+            audio=audio,
+            heard=measured.hearing.text if measured.hearing else None,
+            speech=measured.timeline.speech if measured.timeline else None,
+            prosody=measured.prosody,
+            embedding=spoken.embedding,
+        )
+        return Take(record, measured, self._folder / audio)

@@ -1,0 +1,115 @@
+import contextlib
+import functools
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import settings
+from junitparser import JUnitXml
+
+from harness.config import load_config
+from harness.engines import Request
+from harness.synthesis import Speaker
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+PROBES = [
+    {"id": "hello", "text": "こんにちは。"},
+    {"id": "farewell", "text": "気をつけて帰ってくださいね。"},
+]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VOICES_CACHE", str(tmp_path_factory.mktemp("cache")))
+        # pytester moves the home folder, and the models must still be found.
+        patch.setenv("HF_HOME", os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def recognizer():
+    """Real Whisper, loaded once for every test that runs in this process."""
+    from harness.recognition import recognizer as module
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(module, "Recognizer", functools.cache(module.Recognizer))
+        yield module.Recognizer("small", "cpu")
+
+
+class Project:
+    """A user's folder with a config, probes and a voice that logs its calls."""
+
+    def __init__(self, pytester):
+        self.pytester, self.path = pytester, pytester.path
+        shutil.copy(Path(__file__).with_name("speaker.py"), self.path / "speaker.py")
+        self.write("probes.yaml", PROBES)
+
+    def write(self, name, data):
+        text = yaml.safe_dump(data, allow_unicode=True, sort_keys=False)
+        (self.path / name).write_text(text, "utf-8")
+
+    def configure(self, voices, **settings):
+        usual = {"language": "ja", "probes": "probes.yaml"}
+        speaker = {"engine": "python", "target": "speaker.py:Speaker"}
+        filled = {
+            name: usual | ({} if "engine" in keys else speaker) | keys
+            for name, keys in voices.items()
+        }
+        self.write("voices.yaml", {"device": "cpu", **settings, "voices": filled})
+
+    def gate(self, *arguments, voices="all"):
+        (self.path / "calls.log").write_text("")
+        return self.pytester.runpytest_inprocess("--voices", voices, *arguments)
+
+    def record(self, *arguments, voices="all"):
+        result = self.gate("--voices-update", *arguments, voices=voices)
+        assert result.ret == 0
+        return result
+
+    @property
+    def calls(self):
+        return (self.path / "calls.log").read_text("utf-8").splitlines()
+
+    def results(self, folder="reports"):
+        return json.loads((self.path / folder / "results.json").read_bytes())
+
+    def verdicts(self, folder="reports"):
+        return {name: voice["verdict"] for name, voice in self.results(folder)["voices"].items()}
+
+    def junit(self, voice, folder="reports"):
+        (suite,) = JUnitXml.fromfile(str(self.path / folder / "junit" / f"{voice}.xml"))
+        return suite
+
+    def red(self, voice):
+        """The text of each failure and error in a voice's JUnit file, by test."""
+        cases = (case for case in self.junit(voice) if case.is_failure or case.is_error)
+        return {case.name: case.result[0].text for case in cases}
+
+    def baseline(self, voice):
+        return yaml.safe_load((self.path / "baselines" / f"{voice}.yaml").read_text("utf-8"))
+
+
+@pytest.fixture
+def project(pytester, recognizer, monkeypatch):
+    # pytester forgets the modules that a run imports, and compiled ones cannot load twice.
+    monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", lambda self: None)
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent.parent))
+    return Project(pytester)
+
+
+def speak(folder, text="こんにちは。", count=1, first=1, **voice):
+    """Each take's audio, or its error, from a voice with these keys."""
+    keys = {"language": "ja", "probes": "probes.yaml"} | voice
+    (folder / "probes.yaml").write_text("- unused")
+    (folder / "voices.yaml").write_text(yaml.safe_dump({"voices": {"a": keys}}))
+    loaded = load_config(folder / "voices.yaml").voices["a"]
+    takes = range(first, first + count)
+    with contextlib.closing(Speaker(loaded)) as speaker:
+        requests = [Request("a", "neutral", "p", text, loaded.language, n, seed=n) for n in takes]
+        return list(speaker.speak(requests))

@@ -1,0 +1,51 @@
+"""A real voice (Open JTalk) that can be made to go wrong. It is also a `python` engine."""
+
+import functools
+import os
+
+import numpy as np
+import pyopenjtalk
+import soxr
+
+from benchmarks.defects import KINDS, Source
+
+STYLES = {"neutral": (1.0, 0), "joy": (1.1, 3), "calm": (0.85, -2)}
+
+
+@functools.cache
+def say(text, style="neutral"):
+    samples, rate = pyopenjtalk.tts(text, *STYLES[style])
+    return soxr.resample(samples / 65536, rate, 24_000).astype(np.float32), 24_000
+
+
+def damaged(text, kind, way=None, style="neutral", seed=0):
+    samples, rate = say(text, style)
+    makers = KINDS[kind][1]
+    make = makers[way] if way else next(iter(makers.values()))
+    return make(Source(samples.astype(float), rate), np.random.default_rng(seed)), rate
+
+
+class Speaker:
+    def __init__(self, folder, styles=tuple(STYLES)):
+        self.log, self.styles = folder / "calls.log", styles
+
+    def __call__(self, text, voice, style, probe, take, fault=None, only=None, acts=None):
+        with self.log.open("a", encoding="utf-8") as log:
+            print(voice, style, probe, take, os.getpid(), file=log)
+        style = acts or style
+        samples, rate = say(text, style)
+        if fault is None or (only and only not in (probe, take)):
+            return samples, rate
+        if fault == "crash":
+            raise RuntimeError("out of cheese")
+        if fault == "interrupt":
+            raise KeyboardInterrupt
+        if fault == "quiet":
+            return samples * 0.7, rate
+        if fault == "wrong words":
+            return say("さようなら。", style)
+        if fault == "other speaker":  # a larger vocal tract, at the same pitch and pace
+            speed, pitch = STYLES[style]
+            samples, rate = pyopenjtalk.tts(text, speed * 1.2, pitch + 3.16)
+            return samples / 65536, round(rate / 1.2)
+        return damaged(text, fault, style=style)

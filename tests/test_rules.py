@@ -1,0 +1,113 @@
+"""The checks' rules and the measures that need no recognizer."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from speaker import say
+
+from harness.acoustics.frames import analyse
+from harness.acoustics.prosody import measure_prosody
+from harness.acoustics.signal import loudness, measure_signal
+from harness.audio import Audio
+from harness.checks import judge
+from harness.limits import Layer, Limits, profile_layer
+from harness.measurements import Difference, Excess, Hearing, Measurements, Signal, Timeline
+from harness.recognition.pieces import cut_into_pieces
+from harness.styles import Summary, distance
+
+NOTHING = Excess((0, 1), 0)
+TIMELINE = Timeline((0, 1), (), (), (), NOTHING, NOTHING, None, 0, 0.1, False)
+
+
+def red(profile="business", marks=0, lufs=-20, inserted=0, replaced=0, odds=30, kind="other"):
+    script = "語" if replaced else ""
+    differences = (Difference(script, "語", inserted, 0, replaced, odds, 0, 0, kind),)
+    hearing = Hearing("", 20, 1, differences if inserted or replaced else (), marks, False)
+    measured = Measurements(Signal(1, loudness=lufs), hearing, TIMELINE)
+    findings = judge(measured, Limits.layered(profile_layer(profile)))
+    return [check for check, finding in findings.items() if finding.status != "pass"]
+
+
+@pytest.mark.parametrize(
+    ("replaced", "marks", "expected"),
+    [
+        (3, 2, []),
+        (0, 3, ["elongation"]),
+        (5, 0, []),
+        (5, 1, ["transcript"]),
+        (7, 0, ["transcript"]),
+    ],
+)
+def test_casual_accepts_a_lower_match_only_with_no_elongation(replaced, marks, expected):
+    assert red("casual", marks, replaced=replaced) == expected
+
+
+def test_business_allows_one_inserted_sound_and_no_elongation():
+    assert red(inserted=1) == []
+    assert red(inserted=2) == red(replaced=1) == ["transcript"]
+    assert red(marks=1) == ["elongation"]
+
+
+def test_a_near_word_needs_more_evidence_and_a_number_less():
+    verdicts = {
+        kind: [bool(red(replaced=1, odds=odds, kind=kind)) for odds in (2, 6, 10, 20)]
+        for kind in ("number", "other", "near")
+    }
+    assert verdicts == {
+        "number": [False, True, True, True],
+        "other": [False, False, True, True],
+        "near": [False, False, False, True],
+    }
+
+
+@pytest.mark.parametrize(("lufs", "passes"), [(-33, False), (-31, True), (-10, True), (-8, False)])
+def test_the_loudness_range(lufs, passes):
+    assert red(lufs=lufs) == ([] if passes else ["loudness"])
+
+
+def test_the_last_layer_wins_and_is_named():
+    voice = Layer("voice", {"elongation": {"max_marks": 1}})
+    limits = Limits.layered(profile_layer("casual"), voice, Layer("probe", {}))
+    assert (limits.elongation.max_marks, limits.elongation.max_seconds) == (1, 0.45)
+    assert limits.origin("elongation", "max_marks") == "elongation.max_marks, voice"
+    assert limits.origin("trailing", "min_level") == 'trailing.min_level, profile "casual"'
+
+
+@pytest.mark.parametrize("rate", [16000, 22050, 48000])
+@pytest.mark.parametrize("seconds", [0.1, 0.4, 2])
+def test_a_full_scale_sine_measures_minus_3_lufs(rate, seconds):
+    sine = np.sin(2 * np.pi * 1000 * np.arange(int(rate * seconds)) / rate)
+    assert loudness(Audio.from_array(sine, rate)) == pytest.approx(-3.01, abs=0.1)
+
+
+def test_peak_normalisation_is_not_clipping():
+    samples, rate = say("こんにちは。")
+    full = Audio.from_array((samples / np.abs(samples).max() * 32767).astype(np.int16), rate)
+    assert measure_signal(full, analyse(full.for_analysis()), 5).clipped == 0
+
+
+@given(st.floats(70, 500))
+def test_pitch_is_found(hertz):
+    time = np.arange(4000) / 16000
+    wave = sum(np.sin(2 * np.pi * hertz * k * time) / k for k in range(1, 6))
+    assert np.nanmedian(analyse(wave).pitch) == pytest.approx(12 * np.log2(hertz / 100), abs=0.1)
+
+
+@given(st.floats(0.01, 2), st.floats(0, 0.005))
+def test_gain_and_noise_are_not_a_style(gain, noise):
+    def summaries(samples):
+        frames = analyse(Audio.from_array(samples, rate).for_analysis())
+        return {"text": Summary.of([measure_prosody(frames, (0.2, 2.2), 13, -20, 0.1)])}
+
+    samples, rate = say("気をつけて帰ってくださいね。")
+    changed = gain * (samples + np.random.default_rng(0).normal(0, noise, len(samples)))
+    assert distance(summaries(changed), summaries(samples)) < Limits().style.min_distance / 2
+
+
+@given(st.integers(16_001, 200_000), st.integers(0, 9))
+def test_pieces_fit_and_lose_no_sound(length, seed):
+    samples = np.random.default_rng(seed).standard_normal(length)
+    pieces = [samples[cut] for cut in cut_into_pieces(samples, 16_000)]
+    assert max(map(len, pieces)) <= 16_000
+    assert np.array_equal(np.concatenate(pieces), samples)

@@ -1,0 +1,103 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness.script import Script, language_code
+from harness.text import language_rules
+from harness.text.compare import divide, mismatches
+
+
+def edits(language, script, heard):
+    found = mismatches(language_rules(language), script, script, heard)
+    return [(m.inserted, m.missing, m.replaced) for m in found]
+
+
+@pytest.mark.parametrize(
+    ("language", "script", "heard"),
+    [
+        ("ja", "こんにちは。", "こんにちわ"),
+        ("ja", "切符を買ってきてください。", "キップを買って来て下さい"),
+        ("ja", "料金は五百円です。", "料金は500円です"),
+        ("ja", "会議は３時です", "会議は三時です"),
+        ("ja", "橋を渡る", "箸を渡る"),
+        ("ja", "じゅうぶんに休んだ", "十分に休んだ"),
+        ("ja", "はやばやと帰る", "早々と帰る"),
+        ("ja", "ヴァイオリンを弾く", "バイオリンを弾く"),
+        ("ja", "ｺｰﾋｰ", "珈琲"),
+        ("en", "It costs twenty-five dollars.", "it costs $25"),
+        ("en", "Dr. Smith won’t come.", "Doctor Smith will not come"),
+        ("en", "The colour is grey.", "The color is gray."),
+        ("en", "Hello every one", "Hello, everyone!"),
+        ("de", "Die Straße ist naß.", "die strasse ist nass"),
+        ("zh", "你好，世界。", "你好世界"),
+    ],
+)
+def test_spelling_is_not_a_difference(language, script, heard):
+    assert edits(language, script, heard) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "script", "heard", "expected"),
+    [
+        ("ja", "つまり、こういうことです。", "つまり、こういうことです。ヴェー", [(2, 0, 0)]),
+        ("ja", "ご覧ください。", "ご覧ください。いや。", [(2, 0, 0)]),
+        ("ja", "赤い花が咲いた", "花が咲いた", [(0, 3, 0)]),
+        ("ja", "猫が好きで馬も好き", "箱が好きで熊も好き", [(0, 0, 1), (0, 0, 1)]),
+        ("ja", "こんにちは", "", [(0, 5, 0)]),
+        ("en", "I think so.", "I um think so.", [(2, 0, 0)]),
+        ("en", "Call me (not him).", "Call me.", [(0, 6, 0)]),
+    ],
+)
+def test_differences_are_counted_where_they_are(language, script, heard, expected):
+    assert edits(language, script, heard) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "script", "heard", "count"),
+    [
+        ("ja", "こんにちは。", "こんにちわぁ", 1),
+        ("ja", "こんにちは。", "こんにちわー", 1),
+        ("ja", "こんにちは。", "こんにちわあ。", 1),
+        ("ja", "こんにちは。", "こんにちは〜", 1),
+        ("ja", "こんにちは。", "こんにちわーーー!", 3),
+        ("ja", "そうです。", "そうですぅ", 1),
+        ("ja", "こんにちは。", "こんにちわ", 0),
+        ("ja", "ありがとう。", "ありがとー", 0),
+        ("ja", "珈琲", "コーヒー", 0),
+        ("ja", "そうだねー", "そうだねぇ", 0),
+        ("ja", "かこ", "加工", 0),
+        ("en", "Hello.", "Hellooo!", 1),
+        ("en", "I see you too.", "I see you too.", 0),
+    ],
+)
+def test_stretched_endings_in_the_transcript_are_counted(language, script, heard, count):
+    assert language_rules(language).stretches(script, heard) == count
+
+
+TEXTS = st.text("あいうかきこっんーゃヴアパ今日人猫三15aB 、。?😀\x00", max_size=12)
+
+
+@given(st.sampled_from(["ja", "en", "de"]), TEXTS, TEXTS)
+def test_any_two_texts_can_be_compared(language, script, heard):
+    rules = language_rules(language)
+    assert edits(language, script, script) == []
+    assert all(sum(counts) > 0 for counts in edits(language, script, heard))
+    assert rules.stretches(script, heard) >= 0 == rules.stretches(script, script)
+
+
+def test_a_script_is_divided_where_its_pieces_were_heard():
+    parts = divide(
+        language_rules("en"), "One cat sat. Two dogs ran.", ["one hat sat", "", "two dogs"]
+    )
+    assert parts == ["One cat sat.", "", " Two dogs ran."]
+
+
+def test_a_dictionary_replaces_whole_words_longest_first():
+    script = Script.of("AI said AI Lab", "en", dictionary={"ai": "ay eye", "AI Lab": "the lab"})
+    assert script.spoken == "ay eye said the lab"
+
+
+def test_language_names():
+    assert {language_code(name) for name in ("JA", "ja-JP", "JP", " Japanese")} == {"ja"}
+    with pytest.raises(ValueError, match="no language 'xx'"):
+        language_code("xx")
