@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 import yaml
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from harness import styles
 from harness.documents import Document, Strict
@@ -25,6 +25,13 @@ class ProbeBaseline(Strict):
     takes: int = Field(ge=1)
     features: dict[str, float]
     timbre: tuple[float, ...] = Field(min_length=24, max_length=24)
+
+    @field_validator("features")
+    @classmethod
+    def _complete(cls, features: dict[str, float]) -> dict[str, float]:
+        if missing := set(styles.FEATURES) - {"pitch", "range"} - features.keys():
+            raise ValueError(f"{min(missing)} is missing")
+        return features
 
 
 class StyleBaseline(Strict):

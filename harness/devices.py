@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shutil
 import sys
 
 from harness.errors import VoicesError
@@ -25,6 +26,14 @@ def resolve_device(wanted: str) -> str:
             f"{count} CUDA devices. Set `device: cpu` or `device: auto` to run without one."
         )
     return f"cuda:{index}"
+
+
+def device_kind(wanted: str) -> str:
+    """Differs between machines on which `wanted` may resolve differently, and needs no torch."""
+    if wanted != "auto":
+        return wanted.partition(":")[0]
+    hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
+    return "cuda, if usable" if shutil.which("nvidia-smi") and not hidden else "cpu"
 
 
 def threads() -> int | None:

@@ -15,7 +15,7 @@ from harness.acoustics.signal import measure_signal
 from harness.audio import Audio
 from harness.cache import Cache, default_folder
 from harness.checks import rests_on_transcript
-from harness.devices import resolve_device
+from harness.devices import device_kind, resolve_device
 from harness.limits import Limits
 from harness.measurements import Measurements
 from harness.recognition.source import weight_files
@@ -118,7 +118,7 @@ def _fingerprint(model: str, device: str) -> str:
         (os.path.realpath(f), f.stat().st_size, f.stat().st_mtime_ns) for f in weight_files(model)
     ]
     libraries = [version(name) for name in _MEASURING_LIBRARIES]
-    digest = hashlib.sha256(repr((weights, libraries, device.partition(":")[0])).encode())
+    digest = hashlib.sha256(repr((weights, libraries, device_kind(device))).encode())
     for pattern in _MEASURING_CODE:
         for source in sorted(Path(__file__).parent.glob(f"{pattern}.py")):
             digest.update(source.read_bytes())

@@ -93,7 +93,7 @@ class Prosody:
     pitch: float | None  # median, in semitones above 100 Hz; None for a whisper
     range: float | None  # semitones from the 10th to the 90th percentile
     ending: float  # seconds for which the last vowel is held
-    dynamics: float  # standard deviation of the level in dB
+    dynamics: float  # standard deviation of the vowels' level in dB
     brightness: float  # dB at 1-3 kHz over 0.1-1 kHz in the vowels
     softness: float  # dB below 300 Hz over 0.3-1 kHz in the vowels
     timbre: tuple[float, ...]  # the vowels' mean cepstrum

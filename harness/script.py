@@ -49,7 +49,7 @@ def _replaced(text: str, entries: tuple[tuple[str, str], ...]) -> str:
 
 def language_code(written: str) -> str:
     """`ja` for JA, ja-JP, JP or Japanese."""
-    code = re.split(r"[-_]", written.strip().lower())[0]
+    code = re.split(r"[-_.]", unicodedata.normalize("NFKC", written).strip().lower())[0]
     if (code := _LANGUAGES.get(code, code)) not in _WHISPER_CODES.split():
         raise ValueError(f"Whisper knows no language {written!r}; give a code such as ja or en")
     return code

@@ -47,7 +47,7 @@ class _Layout:
 def build_timeline(samples: np.ndarray, frames: Frames, alignment: Alignment) -> Timeline:
     layout = _Layout(frames, alignment)
     start, before = _beginning(frames, layout)
-    end, after = _end(frames, layout, alignment)
+    end, after = _end(frames, layout, alignment, start)
     end = max(end, start + 1)
     active = frames.active.copy()
     active[:start] = active[end:] = False
@@ -87,8 +87,9 @@ def _beginning(frames: Frames, layout: _Layout) -> tuple[int, tuple[Sound, ...]]
     bursts = list(bursts_after(frames.level[::-1], frames.quiet, size - 1 - anchor))
     while bursts and bursts[0].gap < (JOINED + 1 if _is_click(bursts[0]) else CLOSURE):
         del bursts[0]
-    limit = size - bursts[0].start if bursts else 0
+    limit = size - bursts[0].silence if bursts else 0
     sounds = (Sound(*_span(size - b.end, size - b.start), b.level) for b in reversed(bursts))
+    limit = min(limit, anchor)
     return limit + int(frames.active[limit:].argmax()), tuple(sounds)
 
 
@@ -96,8 +97,10 @@ def _is_click(burst: Burst) -> bool:
     return burst.end - burst.start <= 4
 
 
-def _end(frames: Frames, layout: _Layout, alignment: Alignment) -> tuple[int, tuple[Sound, ...]]:
-    anchor = _anchor(frames, layout, -1, -2)
+def _end(
+    frames: Frames, layout: _Layout, alignment: Alignment, start: int
+) -> tuple[int, tuple[Sound, ...]]:
+    anchor = max(start, _anchor(frames, layout, -1, -2))
 
     def scripted(burst: Burst) -> bool:
         """Whisper places the last letter at its closure, so the letter's own sound may follow."""
@@ -121,7 +124,7 @@ def _end(frames: Frames, layout: _Layout, alignment: Alignment) -> tuple[int, tu
             )
     while bursts and scripted(bursts[0]):
         del bursts[0]
-    heard = np.flatnonzero(frames.active[: bursts[0].start if bursts else None])
+    heard = np.flatnonzero(frames.active[: bursts[0].silence if bursts else None])
     sounds = tuple(Sound(*_span(b.start, b.end), b.level) for b in bursts)
     return int(heard[-1]) + 1 if len(heard) else anchor, sounds
 

@@ -214,7 +214,7 @@ def test_keys_appear_in_no_output(project, serve, monkeypatch):
             },
         }
     )
-    result = project.gate("--showlocals", "-vv")
+    result = project.gate("--showlocals", "-vv", "--log-level=DEBUG")
     assert "Incorrect key: Bearer ***" in project.red("a")["test_trailing[a-neutral-hello]"]
     files = [path.read_text("utf-8") for path in (project.path / "reports").rglob("*.*")]
     assert not any(

@@ -22,7 +22,7 @@ def write(target):
         file.writeframes(bytes(1600))
 
 def note(*values):
-    with open("notes", "a", encoding="utf-8") as file:
+    with open(os.path.join(os.path.dirname(__file__), "notes"), "a", encoding="utf-8") as file:
         print(*values, file=file)
 """
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from speaker import say
 
@@ -15,6 +15,8 @@ from harness.limits import Layer, Limits, profile_layer
 from harness.measurements import Difference, Excess, Hearing, Measurements, Signal, Timeline
 from harness.recognition.pieces import cut_into_pieces
 from harness.styles import Summary, distance
+from harness.text import language_rules
+from harness.timeline import Alignment, build_timeline
 
 NOTHING = Excess((0, 1), 0)
 TIMELINE = Timeline((0, 1), (), (), (), NOTHING, NOTHING, None, 0, 0.1, False)
@@ -111,3 +113,26 @@ def test_pieces_fit_and_lose_no_sound(length, seed):
     pieces = [samples[cut] for cut in cut_into_pieces(samples, 16_000)]
     assert max(map(len, pieces)) <= 16_000
     assert np.array_equal(np.concatenate(pieces), samples)
+
+
+@given(
+    st.integers(0, 999),
+    st.integers(1, 40_000),
+    st.text("あっんーかす、。", min_size=1, max_size=30),
+)
+def test_any_alignment_of_any_excerpt_gives_a_verdict(seed, length, text):
+    rng, rules = np.random.default_rng(seed), language_rules("ja")
+    samples = Audio(*say("気をつけて帰ってくださいね。")).for_analysis()[rng.integers(20_000) :][
+        :length
+    ]
+    letters, frames = rules.letters("あ" + text), analyse(samples)
+    signal = measure_signal(Audio(samples, 16_000), frames, 5)
+    assume(not signal.fault)
+    times = np.sort(rng.uniform(0, signal.seconds, sum(letter.onset for letter in letters)))
+    alignment = Alignment(letters, times, rng.random(len(frames.level)) / 20, rules.ending(text))
+    timeline = build_timeline(samples, frames, alignment)
+    assert 0 <= timeline.speech[0] < timeline.speech[1] <= signal.seconds + 0.02
+    assert all(sound.start >= timeline.speech[1] for sound in timeline.after)
+    assert np.isfinite(measure_prosody(frames, timeline.speech, 5, -20, 0).timbre).all()
+    findings = judge(Measurements(signal, Hearing("", 1, 1, (), 0, False), timeline), Limits())
+    assert {finding.status for finding in findings.values()} <= {"pass", "fail"}

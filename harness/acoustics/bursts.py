@@ -8,6 +8,7 @@ import numpy as np
 from harness.acoustics.frames import decibels, moving_mean
 
 RISE = 10  # dB above the silence before it
+FADE = 16  # dB below its own peak, where it ends
 FAINTEST = -42
 
 
@@ -34,8 +35,9 @@ def bursts_after(level: np.ndarray, quiet: float, frame: int) -> Iterator[Burst]
         if not rises.any():
             return
         rise = frame + int(rises.argmax())
-        falls = level[rise:] < np.minimum(np.maximum.accumulate(level[rise:]) - RISE, quiet + 2)
-        end = rise + int(np.append(falls, True).argmax())
+        faded = np.maximum(np.maximum.accumulate(level[rise:]) - FADE, valley[rise - frame] + 6)
+        falls = level[rise:] < np.clip(faded, FAINTEST - 2, quiet + 2)
+        end = rise + max(1, int(np.append(falls, True).argmax()))
         peak = float(level[rise:end].max())
         edge = max(min(quiet + 2, peak - RISE), valley[rise - frame] + 4)
         start = rise + int(np.argmax(level[rise:end] > edge))

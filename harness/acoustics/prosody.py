@@ -9,17 +9,18 @@ _LOUD = -16  # quieter frames are where added noise would show
 _BAND_FLOOR = 10 ** (-22 / 10)  # and so are bands with less power than this
 
 
-def _vowels(frames: Frames, speech: Span) -> tuple[np.ndarray, np.ndarray]:
-    """The loud frames of the speech, and the voiced ones among them (all, in a whisper)."""
+def _vowels(frames: Frames, speech: Span) -> np.ndarray:
+    """The loud voiced frames of the speech; all loud ones in a whisper."""
     time = np.arange(len(frames.level)) * STEP
     loud = (frames.level > _LOUD) & (speech[0] <= time) & (time <= speech[1])
     loud = loud if loud.any() else frames.level > _LOUD
     voiced = loud & frames.voiced
-    return loud, voiced if voiced.sum() >= 0.2 * loud.sum() else loud
+    vowels: np.ndarray = voiced if voiced.sum() >= 0.2 * loud.sum() else loud
+    return vowels
 
 
 def is_dark(frames: Frames, speech: Span) -> bool:
-    bands = frames.bands[_vowels(frames, speech)[1]]
+    bands = frames.bands[_vowels(frames, speech)]
     weights = 10 ** ((bands - bands.max(1, keepdims=True)) / 30)
     return bool(np.mean(weights @ np.arange(BANDS) / weights.sum(1)) < 8.3)
 
@@ -27,7 +28,7 @@ def is_dark(frames: Frames, speech: Span) -> bool:
 def measure_prosody(
     frames: Frames, speech: Span, beats: float, loudness: float, ending: float
 ) -> Prosody:
-    loud, vowels = _vowels(frames, speech)
+    vowels = _vowels(frames, speech)
     power = 10 ** (frames.bands[vowels] / 10)
     low, middle, high = (power[:, a:b].sum(1) + _BAND_FLOOR for a, b in ((0, 3), (3, 10), (10, 22)))
     median = spread = None
@@ -42,7 +43,7 @@ def measure_prosody(
         pitch=median,
         range=spread,
         ending=ending,
-        dynamics=float(frames.level[loud].std()),
+        dynamics=float(frames.level[vowels].std()),
         brightness=float(np.mean(decibels(high) - decibels(low + middle))),
         softness=float(np.mean(decibels(low) - decibels(middle))),
         timbre=tuple(frames.cepstra(24, 60)[vowels].mean(0).round(3).tolist()),

@@ -1,6 +1,7 @@
 """What every HTTP engine shares: time limits, retries, size limits and honest errors."""
 
 import json
+import logging
 from email.utils import parsedate_to_datetime
 from time import monotonic, sleep, time
 from typing import Any, TypeVar
@@ -18,6 +19,14 @@ CONNECT_SECONDS = 5
 MAX_WAIT_SECONDS = 120
 # Status 500 is the model's own failure, and trying until it passes would hide a flaky voice.
 _TRANSIENT = {408, 409, 429, 502, 503, 504}
+
+
+def _without_keys(record: logging.LogRecord) -> bool:
+    record.msg, record.args = redact(record.getMessage()), ()
+    return True
+
+
+logging.getLogger("httpx").addFilter(_without_keys)  # it logs each URL, query and all
 
 
 class ServerOptions(Options):

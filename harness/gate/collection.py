@@ -44,6 +44,8 @@ class Collection:
             Path(os.path.abspath(here / a.partition("::")[0])) for a in arguments
         ):
             arguments.append(str(self._path))
+        if session.config.pluginmanager.has_plugin("dsession"):
+            return  # xdist's workers collect, and send the plan
         self.plan.cases.update(
             {name: list(gate.cases()) for name, gate in self.session.gates.items()}
         )
@@ -137,7 +139,7 @@ class Collection:
         report = yield
         subject = subject_of(item)
         if subject and (report.when == "call" or not report.passed):
-            outcome = Outcome(subject.result, subject.records, self.session.measurer.device_used)
+            outcome = Outcome(subject.result, subject.records(), self.session.measurer.device_used)
             report.voices_outcome = OUTCOME.dump_json(outcome).decode()  # type: ignore[attr-defined]
             if subject.result and (crash := getattr(report.longrepr, "reprcrash", None)):
                 crash.message = subject.result.finding.message  # for the short summary

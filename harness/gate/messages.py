@@ -17,7 +17,7 @@ class Plan:
 @dataclass(frozen=True)
 class Outcome:
     result: Result | None  # None for a user's test
-    takes: tuple[TakeRecord, ...]
+    takes: list[tuple[str, str, tuple[TakeRecord, ...]]]  # style, probe, its takes
     device: str
 
 

@@ -77,8 +77,8 @@ class Reporting:
         outcome = (
             OUTCOME.validate_json(text) if (text := getattr(report, "voices_outcome", "")) else None
         )
-        if outcome and outcome.takes:
-            voice.takes.setdefault(case.style or "", {})[case.probe or ""] = outcome.takes
+        for style, probe, takes in outcome.takes if outcome else ():
+            voice.takes.setdefault(style, {})[probe] = takes
         if outcome and voice.device in (None, "cache"):
             voice.device = outcome.device
         green = outcome and outcome.result and outcome.result.status in ("pass", "waived")

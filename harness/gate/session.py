@@ -124,11 +124,11 @@ class Subject:
         numbered = self.number and self.gate.takes.count > 1
         return f"{self.case.name}-{self.number}" if numbered else self.case.name
 
-    @property
-    def records(self) -> tuple[TakeRecord, ...]:
-        """Its takes, if it is about one probe and has asked for them."""
-        line = (self.case.style or "", self.case.probe or "")
-        return tuple(t.record for t in self.gate.takes[line]) if line in self.gate.takes else ()
+    def records(self) -> list[tuple[str, str, tuple[TakeRecord, ...]]]:
+        """The takes that it has used, with their style and probe."""
+        takes = self.gate.takes
+        used = (line for line in self.gate.lines(self.case) if line in takes)
+        return [(*line, tuple(take.record for take in takes[line])) for line in used]
 
     def take(self) -> Take:
         with self.session.working_on(self.gate):
@@ -148,4 +148,5 @@ class Subject:
         if self.result.status == "waived":
             pytest.xfail(self.result.finding.message)
         if self.result.status != "pass":
-            pytest.fail(describe(self.result, self.records, self.session.folder), pytrace=False)
+            takes = self.records()[0][2] if self.case.probe else ()
+            pytest.fail(describe(self.result, takes, self.session.folder), pytrace=False)

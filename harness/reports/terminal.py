@@ -17,8 +17,12 @@ def columns(rows: Sequence[Sequence[str]]) -> list[str]:
 def voice_table(run: Run) -> list[str]:
     lines = columns(overview.table(run))
     for name, voice in run.voices.items():
-        if first := next((r for r in voice.results.values() if r.finding.unrecorded), None):
-            lines.append(f"{name}: {first.finding.message}")
+        findings = [result.finding for result in voice.results.values() if result.measured]
+        errors = [f for f in findings if f.status == "error"]
+        unrecorded = [f for f in findings if f.unrecorded]
+        waived = [f for f in findings if f.status == "waived"]
+        for finding in [*errors[:1], *unrecorded[:1], *waived]:
+            lines.append(f"{name}: {finding.message.splitlines()[0]}")
     if any(voice.device for voice in run.voices.values()):
         lines.append(f"heard by Whisper {run.recognizer} {overview.devices(run)}")
     return lines

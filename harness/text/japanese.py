@@ -58,16 +58,14 @@ def _pronounced(node: NJDFeature) -> str:
 
 
 @lru_cache(4096)
-def _analysed(text: str) -> tuple[tuple[str, str], ...]:
-    """Each word as written and as pronounced."""
-    sentences = re.findall(r"[^。!?]{1,400}[。!?]*|[。!?]+", _clean(text))  # Open JTalk's buffer
-    nodes = [node for sentence in sentences for node in pyopenjtalk.run_frontend(sentence)]
-    return tuple((unicodedata.normalize("NFKC", n["string"]), _pronounced(n)) for n in nodes)
+def _nodes(text: str) -> list[NJDFeature]:
+    sentences = re.findall(r"[^。!?]{1,400}[。!?]{0,9}|[。!?]{1,9}", _clean(text))  # a fixed buffer
+    return [node for sentence in sentences for node in pyopenjtalk.run_frontend(sentence)]
 
 
 def reading(text: str) -> str:
     """The pronunciation in katakana, with its punctuation."""
-    return "".join(pronounced for _, pronounced in _analysed(text))
+    return "".join(map(_pronounced, _nodes(text)))
 
 
 class Japanese(Language):
@@ -76,7 +74,8 @@ class Japanese(Language):
 
     def words(self, text: str) -> list[Word]:
         words, said = [], ""
-        for written, pronounced in _analysed(text):
+        for node in _nodes(text):
+            written, pronounced = unicodedata.normalize("NFKC", node["string"]), _pronounced(node)
             words.append(Word(written, _content(said + pronounced)[len(_content(said)) :]))
             said = (said + pronounced)[-12:]
         return words
@@ -98,8 +97,7 @@ class Japanese(Language):
         return {_content(one) for one in found | loans}
 
     def spellings(self, text: str) -> list[str]:
-        nodes = pyopenjtalk.run_frontend(_clean(text)) if text.strip() else []
-        spelled = "".join(node["read"] for node in nodes).translate(_HIRAGANA)
+        spelled = "".join(node["read"] for node in _nodes(text)).translate(_HIRAGANA)
         return list(dict.fromkeys([text, spelled, reading(text)]))
 
     def confusion(self, script: str, heard: str) -> Confusion:

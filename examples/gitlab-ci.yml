@@ -1,0 +1,19 @@
+# Add to .gitlab-ci.yml. requirements.txt installs pytest-voices.
+voices:
+  image: python:3.11
+  tags: [gpu]
+  timeout: 1h
+  variables:
+    HF_HOME: $CI_PROJECT_DIR/.cache/huggingface
+  cache:
+    key: voice-weights
+    paths: [.cache/huggingface]
+    when: always
+  script:
+    - pip install -r requirements.txt
+    - pytest --voices all
+  artifacts:
+    when: always
+    paths: [reports/]  # a failure's attachment points into this
+    reports:
+      junit: reports/junit/*.xml
