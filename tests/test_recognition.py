@@ -17,8 +17,11 @@ from harness.recognition.decoder import Decoder
 from harness.recognition.encoder import Encoder
 from harness.recognition.recognizer import Clip, Recognizer
 from harness.recognition.source import weight_files
+from harness.recognition.weighing import weigh
 from harness.recognition.weights import load_whisper
 from harness.script import Script
+from harness.text import language_rules
+from harness.text.compare import mismatches
 
 TEXTS = ["こんにちは。", "気をつけて帰ってくださいね。", "駅前の本屋で新しい辞書を買いました。"]
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
@@ -131,3 +134,13 @@ def test_a_python_engine_synthesizes_on_cuda(project):
     project.configure({"a": {"target": "gpu.py:speak"}}, device="cuda")
     project.record()
     assert project.results()["voices"]["a"]["device"] == "cuda:0"
+
+
+def test_a_dropped_first_word_is_weighed_in_a_well_spelled_sentence(tiny, monkeypatch):
+    _, encoder, decoder = tiny
+    scored, sentence = [], decoder.sentence
+    monkeypatch.setattr(decoder, "sentence", lambda text: scored.append(text) or sentence(text))
+    script, heard = Script.of("The sun is up.", "en"), "Sun is up."
+    (mismatch,) = mismatches(language_rules("en"), script.text, script.spoken, heard)
+    weigh(decoder, encoder([clips()[0].samples]), 0, script, heard, mismatch)
+    assert script.text in scored

@@ -1,16 +1,19 @@
 """The ending is no longer than the script says."""
 
-from harness.checks.base import Judge, first_failure, seconds, unmeasured
+from harness.checks.base import Judge, first_failure, in_morae, seconds, unmeasured
 from harness.findings import Finding
 from harness.limits import Limits
 from harness.measurements import Measurements
+
+_UNSPELLED_LENGTH = 0.06  # seconds; letters do not say whether a vowel is long, as kana do
 
 
 def check(measured: Measurements, limits: Limits) -> Finding:
     if measured.timeline is None or measured.hearing is None:
         return unmeasured(measured)
     judge, ending = Judge("elongation", limits), measured.timeline.ending
-    over, marks = max(0, ending.seconds), measured.hearing.stretch_marks
+    unknown = 0 if in_morae(measured) else _UNSPELLED_LENGTH
+    over, marks = max(0, ending.seconds - unknown), measured.hearing.stretch_marks
     message = (
         f"the ending at {seconds(ending.span)} is held {over:.2f} s beyond the script's length"
     )

@@ -2,21 +2,27 @@
 
 from collections.abc import Iterator
 
-from harness.checks.base import Judge, cause, first_failure, seconds
+from harness.checks.base import Judge, cause, first_failure, in_morae, seconds
 from harness.checks.trailing import audible
 from harness.findings import Finding
 from harness.limits import Limits
 from harness.measurements import Measurements, Signal, Timeline
 
 _CLICK_MASKING = 6
-_SLOWED_SHARE = 0.57  # of the longest beat, for audio that is also as dark as slowed-down audio
+# Audio as dark as slowed-down audio is allowed this share of the longest beat.
+_SLOWED_SHARE_MORAE, _SLOWED_SHARE_LETTERS = 0.57, 0.7
 
 
 def check(measured: Measurements, limits: Limits) -> Finding:
     if measured.timeline is None:
         return Finding("fail", cause(measured))
     judge, signal, timeline = Judge("integrity", limits), measured.signal, measured.timeline
-    findings = [*_samples(judge, signal), *_edges(judge, signal, timeline), *_flow(judge, timeline)]
+    findings = [
+        *_samples(judge, signal),
+        *_edges(judge, signal, timeline),
+        *_flow(judge, timeline),
+        *_length(judge, timeline, in_morae(measured)),
+    ]
     return first_failure(findings, Finding("pass", "the audio is whole"))
 
 
@@ -61,9 +67,12 @@ def _flow(judge: Judge, timeline: Timeline) -> Iterator[Finding]:
     )
     yield judge.at_most("max_surplus_seconds", surplus.seconds, "s", message, surplus.span)
 
+
+def _length(judge: Judge, timeline: Timeline, morae: bool) -> Iterator[Finding]:
     beat, hint = timeline.beat, "is the sample rate in the header right?"
     message = f"the speech is too short for the script at {beat:.3f} s a beat; {hint}"
     yield judge.at_least("min_beat_seconds", beat, "s or more", message, timeline.speech)
     message = f"the speech is too long for the script at {beat:.3f} s a beat; {hint}"
-    weighted = beat / _SLOWED_SHARE if timeline.dark else beat
+    share = _SLOWED_SHARE_MORAE if morae else _SLOWED_SHARE_LETTERS
+    weighted = beat / share if timeline.dark else beat
     yield judge.at_most("max_beat_seconds", weighted, "s", message, timeline.speech)

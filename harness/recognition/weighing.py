@@ -16,7 +16,11 @@ def weigh(
     """Scores the transcript against itself with this one stretch put right, in each spelling."""
     rules = language_rules(script.language)
     spellings = rules.spellings(mismatch.script)
-    said, *mended = (mismatch.before + s + mismatch.after for s in [mismatch.heard, *spellings])
+    said = mismatch.before + mismatch.heard + mismatch.after
+    rests = [mismatch.after]
+    if not mismatch.before + mismatch.heard:  # the transcript's first word is no longer first
+        rests = [rules.space + rest for rest in (mismatch.after, _decapitalised(mismatch.after))]
+    mended = [mismatch.before + spelling + rest for spelling in spellings for rest in rests]
     if script.spoken != script.text:
         mended.append(script.text)
     texts = list(dict.fromkeys([heard, said, *mended]))
@@ -37,6 +41,10 @@ def weigh(
         doubt=min(_doubt(tokens[text], scores[text], tokens[best]) for text in (heard, said)),
         kind=rules.confusion(mismatch.script, mismatch.heard),
     )
+
+
+def _decapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
 
 
 def _doubt(tokens: list[int], logprobs: list[float], other: list[int]) -> float:
