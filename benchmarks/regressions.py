@@ -19,7 +19,7 @@ from benchmarks.common import print_table, rate, read_items
 from benchmarks.synthesize import probes, say
 from harness import baselines, styles
 from harness.audio import Audio
-from harness.checks import drift, identity, style
+from harness.checks import drift, identity, judge, style
 from harness.limits import Limits
 from harness.measure import Job, Measurer
 from harness.results import TakeRecord
@@ -174,6 +174,32 @@ def piper(measurer, releases):
     print_table(["Change", "1 take", "3 takes"], rows)
 
 
+def fresh_runs(measurer, runs):
+    """Whole runs of new takes: six probes, every per-clip check, and the baseline."""
+    recorded, green = {}, []
+
+    def takes(voice, texts):
+        jobs = [Job(say(voice, text), Script.of(text, "en"), LIMITS) for text in texts]
+        return list(zip(texts, measurer.measure(jobs), strict=True))
+
+    def records(spoken):
+        by_text = {text: [] for text, _ in spoken}
+        for text, measured in spoken:
+            by_text[text].append(TakeRecord(1, text, prosody=measured.prosody))
+        return {"neutral": by_text}
+
+    for run in range(runs):
+        voice, texts = (LJSPEECH, JOHN)[run % 2], probes("en")[run % 2 :: 2]
+        if voice not in recorded:
+            recorded[voice] = records(takes(voice, texts * baselines.RECORDED_TAKES))
+        spoken = takes(voice, texts)
+        red = [str(f) for _, m in spoken for f in judge(m, LIMITS).values() if f.status != "pass"]
+        if red := [*red, *red_checks(recorded[voice], records(spoken), 1)]:
+            print(f"run {run}, {voice}: {red}", flush=True)
+        green.append(not red)
+    print(f"Green runs of unchanged voices: {rate(green)}")
+
+
 def emotions(measurer, manifest):
     """A speaker's neutral takes are halved: one half is the reference, the other a flat style."""
     items = read_items(manifest, "report", by=("voice",))
@@ -213,6 +239,7 @@ def main():
     parser.add_argument("--releases", type=int, default=60)
     arguments = parser.parse_args()
     measurer = Measurer()
+    fresh_runs(measurer, 50)
     piper(measurer, arguments.releases)
     if arguments.emotions:
         emotions(measurer, arguments.emotions)
