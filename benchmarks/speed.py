@@ -6,6 +6,7 @@ Every contender is loaded and warmed before its clock starts. Ours runs with no 
 """
 
 import argparse
+import random
 import resource
 import tempfile
 import time
@@ -124,7 +125,7 @@ def main():
     items = [
         item for item in items if arguments.seconds[0] <= item.audio.seconds <= arguments.seconds[1]
     ]
-    items = items[:: max(1, len(items) // arguments.clips)][: arguments.clips]
+    items = random.Random(0).sample(items, min(len(items), arguments.clips))
     print(
         f"{len(items)} clips of {sum(i.audio.seconds for i in items) / len(items):.1f} s on average"
     )

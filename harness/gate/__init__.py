@@ -19,6 +19,7 @@ def start(config: pytest.Config) -> None:
     reporting = not hasattr(config, "workerinput") and not any(map(config.getoption, looks_only))
     if reporting:
         reports.clear(folder)  # first, so that no error below can leave an old report standing
+    config.addinivalue_line("filterwarnings", r"ignore::DeprecationWarning:pyopenjtalk\..*")
     session = Session(config, folder)
     config.add_cleanup(session.close)
     config.pluginmanager.register(Collection(session), "voices-collection")
