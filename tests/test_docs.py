@@ -36,7 +36,7 @@ def test_each_yaml_example_loads(tmp_path, text):
 
 def test_the_table_of_limits_is_true():
     page = (ROOT / "docs/checks.md").read_text("utf-8")
-    rows = re.findall(r"^\| `(\w+)\.(\w+)` \| (\S+) \| ?(\S*) \|", page, re.M)
+    rows = re.findall(r"^\| `(\w+)\.(\w+)` \| (\S+) \| ?([^\s|]*) ?\|", page, re.M)
     for column, profile in enumerate(["business", "casual"]):
         documented = {}
         for check, name, *values in rows:

@@ -136,6 +136,15 @@ def test_a_run_that_cannot_start_leaves_no_old_report(project, arguments, settin
     assert left == {"theirs.xml", "theirs.wav"}
 
 
+def test_another_tools_report_is_not_lost(project):
+    (project.path / "reports").mkdir()
+    (project.path / "reports/summary.md").write_text("theirs")
+    project.configure({"a": {}})
+    project.record()
+    project.gate()
+    assert [path.read_text() for path in project.path.glob("reports/*.bak")] == ["theirs"]
+
+
 def test_damaged_weights_stop_the_run_with_one_message(project):
     (project.path / "broken.pt").write_text("not weights")
     project.configure({"a": {}}, recognizer={"model": "broken.pt"})

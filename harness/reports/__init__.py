@@ -1,6 +1,6 @@
 """The reports of a run, one file a format."""
 
-import contextlib
+from itertools import count
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -45,12 +45,17 @@ def audio_files(run: Run, folder: Path) -> list[Path]:
 
 
 def clear(folder: Path) -> None:
-    """Removes the previous run's reports and audio, and nothing else that the folder holds."""
-    stale = [path for path in folder.glob("junit/*.xml") if junit.is_ours(path)]
-    with contextlib.suppress(VoicesError):
-        stale += audio_files(read(folder), folder)
+    """Removes the previous run's files. Another tool's file with one of our names is renamed."""
+    named = [folder / name for name in ("passed.txt", "summary.md", _RESULTS)]
     try:
-        for path in [*(folder / n for n in ("passed.txt", "summary.md", _RESULTS)), *stale]:
+        stale, foreign = [*named, *audio_files(read(folder), folder)], []
+    except VoicesError:
+        stale, foreign = [], [path for path in named if path.exists()]
+    try:
+        for path in [*filter(junit.is_ours, folder.glob("junit/*.xml")), *stale]:
             path.unlink(missing_ok=True)
+        for path in foreign:
+            spare = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+            path.rename(next(name for name in spare if not name.exists()))
     except OSError as error:
         raise VoicesError(f"{error.filename}: cannot be replaced: {error.strerror}") from error
