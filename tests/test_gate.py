@@ -136,6 +136,23 @@ def test_a_run_that_cannot_start_leaves_no_old_report(project, arguments, settin
     assert left == {"theirs.xml", "theirs.wav"}
 
 
+def test_a_skipped_check_does_not_pass_the_voice(project):
+    project.configure({"a": {}})
+    project.record()
+    project.pytester.makeconftest(
+        """
+        import pytest
+
+        def pytest_runtest_setup(item):
+            if "trailing" in item.name:
+                pytest.skip("not today")
+        """
+    )
+    assert project.gate().ret == 1
+    assert project.verdicts() == {"a": "incomplete"}
+    assert (project.path / "reports/passed.txt").read_text() == ""
+
+
 def test_another_tools_report_is_not_lost(project):
     (project.path / "reports").mkdir()
     (project.path / "reports/summary.md").write_text("theirs")

@@ -85,7 +85,8 @@ class Reporting:
         if outcome and outcome.result and not (green and report.failed):
             result = outcome.result
         elif report.when == "call" or not report.passed:
-            result = Result(case, _finding(report), measured=True)
+            unchecked = report.skipped and case in self._plan.cases[case.voice]
+            result = Result(case, _finding(report), measured=not unchecked)
         voice.results[report.nodeid] = replace(result, seconds=seconds)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
