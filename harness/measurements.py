@@ -45,6 +45,11 @@ class Hearing:
     stretch_marks: int  # characters that prolong the ending, beyond the script's
     full_window: bool
 
+    @property
+    def in_morae(self) -> bool:
+        """Whether the sounds are morae, which predict length far better than letters do."""
+        return self.sound_beats == 1
+
 
 @dataclass(frozen=True)
 class Sound:

@@ -62,10 +62,5 @@ def cause(measured: Measurements) -> str:
     return measured.signal.fault or "the script does not fit into the audio"
 
 
-def in_morae(measured: Measurements) -> bool:
-    """Whether the script's sounds are morae, which predict length far better than letters do."""
-    return measured.hearing is not None and measured.hearing.sound_beats == 1
-
-
 def seconds(span: Span) -> str:
     return f"{span[0]:.2f}-{span[1]:.2f} s"

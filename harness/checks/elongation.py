@@ -1,6 +1,6 @@
 """The ending is no longer than the script says."""
 
-from harness.checks.base import Judge, first_failure, in_morae, seconds, unmeasured
+from harness.checks.base import Judge, first_failure, seconds, unmeasured
 from harness.findings import Finding
 from harness.limits import Limits
 from harness.measurements import Measurements
@@ -12,7 +12,7 @@ def check(measured: Measurements, limits: Limits) -> Finding:
     if measured.timeline is None or measured.hearing is None:
         return unmeasured(measured)
     judge, ending = Judge("elongation", limits), measured.timeline.ending
-    unknown = 0 if in_morae(measured) else _UNSPELLED_LENGTH
+    unknown = 0 if measured.hearing.in_morae else _UNSPELLED_LENGTH
     over, marks = max(0, ending.seconds - unknown), measured.hearing.stretch_marks
     message = (
         f"the ending at {seconds(ending.span)} is held {over:.2f} s beyond the script's length"

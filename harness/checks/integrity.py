@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from harness.checks.base import Judge, cause, first_failure, in_morae, seconds
+from harness.checks.base import Judge, cause, first_failure, seconds
 from harness.checks.trailing import audible
 from harness.findings import Finding
 from harness.limits import Limits
@@ -14,14 +14,14 @@ _SLOWED_SHARE_MORAE, _SLOWED_SHARE_LETTERS = 0.57, 0.7
 
 
 def check(measured: Measurements, limits: Limits) -> Finding:
-    if measured.timeline is None:
+    if measured.timeline is None or measured.hearing is None:
         return Finding("fail", cause(measured))
     judge, signal, timeline = Judge("integrity", limits), measured.signal, measured.timeline
     findings = [
         *_samples(judge, signal),
         *_edges(judge, signal, timeline),
         *_flow(judge, timeline),
-        *_length(judge, timeline, in_morae(measured)),
+        *_length(judge, timeline, measured.hearing.in_morae),
     ]
     return first_failure(findings, Finding("pass", "the audio is whole"))
 

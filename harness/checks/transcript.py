@@ -51,7 +51,7 @@ def _is_real(difference: Difference, hearing: Hearing, min_evidence: float) -> b
     if not d.script:
         return d.odds > (0 if growth >= 2 else min_evidence / 2)
     # Silent letters overstate a change of length, as between "would you" and "we do".
-    syllables = 2.5 if d.replaced and hearing.sound_beats < 1 else 2
+    syllables = 2.5 if d.replaced and not hearing.in_morae else 2
     if abs(growth) >= syllables or size >= 4 or (size >= 1.5 and size == -growth):
         share = 0.15 if growth <= -2 else 0.3 if growth >= 2 else 0.5
         return d.odds - prejudice / 4 - d.doubt >= share * min_evidence
