@@ -13,6 +13,7 @@ from harness.devices import resolve_device
 from harness.errors import VoicesError
 from harness.limits import Limits
 from harness.measure import Job, Measurer
+from harness.recognition import attention
 from harness.recognition.decoder import Decoder
 from harness.recognition.encoder import Encoder
 from harness.recognition.recognizer import Clip, Recognizer
@@ -136,11 +137,24 @@ def test_a_python_engine_synthesizes_on_cuda(project):
     assert project.results()["voices"]["a"]["device"] == "cuda:0"
 
 
-def test_a_dropped_first_word_is_weighed_in_a_well_spelled_sentence(tiny, monkeypatch):
+@pytest.mark.parametrize("heard", ["Sun is up.", "The sun is.", "The sun up."])
+def test_a_dropped_word_is_weighed_in_a_well_spelled_sentence(tiny, monkeypatch, heard):
     _, encoder, decoder = tiny
     scored, sentence = [], decoder.sentence
     monkeypatch.setattr(decoder, "sentence", lambda text: scored.append(text) or sentence(text))
-    script, heard = Script.of("The sun is up.", "en"), "Sun is up."
+    script = Script.of("The sun is up.", "en")
     (mismatch,) = mismatches(language_rules("en"), script.text, script.spoken, heard)
-    weigh(decoder, encoder([clips()[0].samples]), 0, script, heard, mismatch)
+    weigh(decoder, encoder([clips()[0].samples]), script, heard, mismatch)
     assert script.text in scored
+
+
+def test_the_clustered_padding_scores_a_script_as_all_its_positions_do(recognizer, monkeypatch):
+    decoder, samples = recognizer.decoder("ja"), [clips()[1].samples]
+    texts = list(map(decoder.sentence, ["気をつけて帰ってくださいね。", "気をつけて行こう。"]))
+    with torch.inference_mode():
+        clustered = decoder.score(recognizer.encoder(samples), texts, skip=2)
+        monkeypatch.setattr(attention, "CLUSTERS", recognizer.encoder.window)
+        monkeypatch.setattr(attention, "_ROUNDS", 1)
+        audio = Encoder(recognizer.model)(samples)
+        for text, ours in zip(texts, clustered, strict=True):
+            assert ours[2:] == pytest.approx(decoder.score(audio, [text])[0][2:], abs=0.2)

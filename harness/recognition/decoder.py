@@ -1,18 +1,24 @@
-"""Whisper's decoder over a batch whose rows share the padding's keys and values."""
+"""Whisper's decoder over a batch in which each row goes at its own pace."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 import torch.nn.functional as F
+from rapidfuzz.distance import Prefix
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 from whisper.model import Whisper
 from whisper.tokenizer import get_tokenizer
 
 from harness.errors import VoicesError
-from harness.recognition.encoder import Encoded, KeysValues, keys_values, split_heads
+from harness.recognition.attention import Rows
+from harness.recognition.encoder import Encoded
 from harness.text import language_rules
+
+_GUESSED = 16  # tokens of the draft that one pass tries
+
+# Each layer's keys and values of the text so far: 2, row, head, position, channel
+_Cache = list[Tensor]
 
 
 class Decoder:
@@ -45,19 +51,29 @@ class Decoder:
         """The tokens of a whole transcript, as many as fit."""
         return self.encode(self._space + text.strip())[: self.max_tokens] if text.strip() else []
 
-    def score(self, audio: Encoded, texts: Sequence[list[int]]) -> list[list[float]]:
-        """The log-probability of each token of each row's text, and then of its end."""
-        rows = zip(texts, self._logprobs_along(self._force(audio, texts, []), texts), strict=True)
-        return [row[range(len(row)), [*text, self.eot]].tolist() for text, row in rows]
+    def score(self, audio: Encoded, texts: Sequence[list[int]], skip: int = 0) -> list[list[float]]:
+        """The log-probability of each token of each text for one clip, and then of its end.
+
+        The texts all begin with the same `skip` tokens, which are run once and score 0.
+        """
+        shared = len(self.prefix) + skip - 1
+        starts = [0] + [shared] * (len(texts) - 1)
+        fed = [(self.prefix + text)[start:] for text, start in zip(texts, starts, strict=True)]
+        hidden = self._forward(audio, fed, starts, [], shared=shared)
+        wanted = [[*text[skip:], self.eot] for text in texts]
+        found = self._logits(hidden, [len(tokens) for tokens in wanted])
+        return [
+            [0.0] * skip + logits.log_softmax(-1)[range(len(tokens)), tokens].tolist()
+            for tokens, logits in zip(wanted, found, strict=True)
+        ]
 
     def attention(self, audio: Encoded, texts: Sequence[list[int]]) -> list[np.ndarray]:
         """Where the alignment heads look before each token and the end: head, token, frame."""
         maps: list[Tensor] = []
-        self._force(audio, texts, [], maps)
+        self._forward(audio, [self.prefix + text for text in texts], [0] * len(texts), [], maps)
         stacked = torch.cat(maps, 1)[:, :, len(self.prefix) - 1 :].cpu().numpy()
         return [
-            stacked[row, :, : len(text) + 1, : int(audio.frames[row])]
-            for row, text in enumerate(texts)
+            stacked[row, :, : len(text) + 1, : audio.frames[row]] for row, text in enumerate(texts)
         ]
 
     def transcribe(
@@ -65,125 +81,98 @@ class Decoder:
     ) -> list[list[int]]:
         """Each row's greedy transcript, of at most `limits` tokens.
 
-        The draft only saves steps. One pass shows how far greedy decoding would have followed it,
-        and decoding goes on from there, so the transcript is the same whatever the draft says.
+        The draft only saves passes. Each pass shows how far greedy decoding would have followed a
+        guess from the draft, so the transcript is the same whatever the draft says.
         """
-        cache: list[KeysValues] = []
-        hidden = self._force(audio, drafts, cache)
-        heard = []
-        for draft, logprobs in zip(drafts, self._logprobs_along(hidden, drafts), strict=True):
-            allowed = logprobs + self._banned
-            allowed[0, self._blank] = -torch.inf
-            best = allowed.argmax(-1).tolist()
-            agreed = next((i for i, token in enumerate(draft) if token != best[i]), len(draft))
-            heard.append(best[: agreed + 1])
-        self._continue(audio, cache, heard, [min(limit, self.max_tokens) for limit in limits])
+        cache: _Cache = []
+        heard: list[list[int]] = [[] for _ in drafts]
+        room = [min(limit, self.max_tokens) for limit in limits]
+        while going := [i for i, row in enumerate(heard) if self.eot not in row[-1:] and room[i]]:
+            guesses = {i: _guess(drafts[i], heard[i])[: min(_GUESSED, room[i] - 1)] for i in going}
+            fed = [
+                (row[-1:] or self.prefix) + guesses[i] if i in guesses else []
+                for i, row in enumerate(heard)
+            ]
+            starts = [len(self.prefix) + len(row) - 1 if row else 0 for row in heard]
+            hidden = self._forward(audio, fed, starts, cache)
+            found = self._logits([hidden[i] for i in going], [len(guesses[i]) + 1 for i in going])
+            for i, logits in zip(going, found, strict=True):
+                if not heard[i]:
+                    logits[0, self._blank] = -torch.inf
+                best = (logits + self._banned).max(-1).indices.tolist()
+                agreed = best[: Prefix.similarity(best, guesses[i]) + 1]
+                heard[i] += agreed
+                room[i] -= len(agreed)
         return [[token for token in row if token != self.eot] for row in heard]
 
-    def _continue(
-        self, audio: Encoded, cache: list[KeysValues], rows: list[list[int]], limits: list[int]
-    ) -> None:
-        """Extends each row greedily, in place, until it ends."""
-        while going := [i for i, r in enumerate(rows) if r[-1] != self.eot and len(r) < limits[i]]:
-            if 3 * len(going) <= 2 * len(rows):  # dropping rows copies the rest, so not each time
-                audio, cache = audio.select(going), [(k[going], v[going]) for k, v in cache]
-                rows, limits = [rows[i] for i in going], [limits[i] for i in going]
-                going = list(range(len(going)))
-            last = self._tensor([row[-1:] for row in rows])
-            at = self._tensor([[len(self.prefix) + len(row) - 1] for row in rows])
-            logprobs = self._logprobs(self._forward(audio, last, at, cache)[going, 0])
-            for i, token in zip(going, (logprobs + self._banned).argmax(-1).tolist(), strict=True):
-                rows[i].append(token)
-
-    def _tensor(self, values: Sequence[object]) -> Tensor:
-        return torch.tensor(values, device=self.model.device)
-
-    def _logprobs(self, hidden: Tensor) -> Tensor:
+    def _logits(self, hidden: Sequence[Tensor], counts: list[int]) -> Sequence[Tensor]:
+        """For the last `counts` positions of each row."""
         decoder = self.model.decoder
+        x = decoder.ln(torch.cat([row[-n:] for row, n in zip(hidden, counts, strict=True)]))
         vocabulary = decoder.token_embedding.weight[: self.eot + 1]  # no timestamps or tasks
-        return F.linear(decoder.ln(hidden), vocabulary).float().log_softmax(-1)
-
-    def _logprobs_along(self, hidden: Tensor, texts: Sequence[list[int]]) -> Sequence[Tensor]:
-        start = len(self.prefix) - 1
-        rows = [hidden[i, start : start + len(text) + 1] for i, text in enumerate(texts)]
-        return torch.split(self._logprobs(torch.cat(rows)), [len(row) for row in rows])
-
-    def _force(
-        self,
-        audio: Encoded,
-        texts: Sequence[list[int]],
-        cache: list[KeysValues],
-        maps: list[Tensor] | None = None,
-    ) -> Tensor:
-        rows = [self._tensor(self.prefix + text) for text in texts]
-        tokens = pad_sequence(rows, batch_first=True, padding_value=self.eot)
-        positions = torch.arange(tokens.shape[1], device=tokens.device).expand_as(tokens)
-        return self._forward(audio, tokens, positions, cache, maps)
+        return torch.split((vocabulary @ x.T).T.float().contiguous(), counts)
 
     def _forward(
         self,
         audio: Encoded,
-        tokens: Tensor,
-        positions: Tensor,
-        cache: list[KeysValues],
+        texts: Sequence[list[int]],
+        starts: Sequence[int],
+        cache: _Cache,
         maps: list[Tensor] | None = None,
-    ) -> Tensor:
-        """Runs `tokens`, each at its own position, and stores their keys and values in `cache`."""
-        decoder = self.model.decoder
-        x: Tensor = decoder.token_embedding(tokens) + decoder.positional_embedding[positions]
-        length = int(positions.max()) + 1
-        causal = (torch.arange(length, device=x.device) <= positions[..., None])[:, None]
-        for layer, block in enumerate(decoder.blocks):
-            if maps is not None and not any(map(len, self._heads[layer:])):
-                break
-            normed = block.attn_ln(x)
-            q = split_heads(block.attn.query(normed), block.attn.n_head)
-            k, v = self._remember(cache, layer, keys_values(block.attn, normed), positions, length)
-            attended = F.scaled_dot_product_attention(q, k, v, attn_mask=causal)
-            x = x + block.attn.out(attended.transpose(1, 2).flatten(2))
-            q = split_heads(block.cross_attn.query(block.cross_attn_ln(x)), block.attn.n_head)
-            attended, weights = _cross_attend(q, audio, layer)
-            if maps is not None:
-                maps.append(weights[:, self._heads[layer]].float())
-            x = x + block.cross_attn.out(attended.transpose(1, 2).flatten(2))
-            x = x + block.mlp(block.mlp_ln(x))
-        return x
+        shared: int = 0,
+    ) -> Sequence[Tensor]:
+        """Runs each row's tokens from its start, after those that `cache` holds.
 
-    @staticmethod
-    def _remember(
-        cache: list[KeysValues], layer: int, new: KeysValues, positions: Tensor, length: int
-    ) -> KeysValues:
-        if layer == len(cache):
-            cache.append(new)
-            return new
-        keys, values = cache[layer]
-        if keys.shape[2] < length:
-            room = (0, 0, 0, length - keys.shape[2] + 16)
-            keys, values = cache[layer] = F.pad(keys, room), F.pad(values, room)
-        index = positions[:, None, :, None].expand_as(new[0])
-        keys.scatter_(2, index, new[0])
-        values.scatter_(2, index, new[1])
-        return keys[:, :, :length], values[:, :, :length]
+        The first row lends the others its first `shared` positions.
+        """
+        decoder, device = self.model.decoder, self.model.device
+        lengths = [len(text) for text in texts]
+        rows = Rows(lengths, self.model.dims.n_text_head, device)
+        length = max(start + count for start, count in zip(starts, lengths, strict=True))
+        steps = torch.arange(length, device=device)
+        positions = torch.tensor(starts, device=device)[:, None] + steps[: max(lengths)]
+        at, causal = positions[rows.filled], (steps <= positions[..., None])[:, None]
+        tokens = torch.tensor([token for text in texts for token in text], device=device)
+        x: Tensor = decoder.token_embedding(tokens) + decoder.positional_embedding[at]
+        for layer, (block, memory) in enumerate(zip(decoder.blocks, audio.layers, strict=True)):
+            own, cross, normed = block.attn, block.cross_attn, block.attn_ln(x)
+            new = rows.by_head(
+                torch.stack([_linear(own.key, normed), _linear(own.value, normed)], 1)
+            )
+            past = _with_room(cache, layer, new, len(texts), length)
+            past[:, rows.row, :, at] = new
+            past[:, 1:, :, :shared] = past[:, :1, :, :shared]
+            queries = rows.grid(_linear(own.query, normed))
+            attended = F.scaled_dot_product_attention(queries, past[0], past[1], causal)
+            x += _linear(own.out, rows.flat(attended))
+            queries = rows.grid(_linear(cross.query, block.cross_attn_ln(x)))
+            if maps is not None and len(self._heads[layer]):
+                maps.append(memory.own_weights(queries, self._heads[layer]))
+                if not any(map(len, self._heads[layer + 1 :])):
+                    break
+            x += _linear(cross.out, rows.flat(memory.attend(queries)))
+            x += _linear(block.mlp[2], F.gelu(_linear(block.mlp[0], block.mlp_ln(x))))
+        return torch.split(x, lengths)
 
 
-def _cross_attend(q: Tensor, audio: Encoded, layer: int) -> tuple[Tensor, Tensor]:
-    """One softmax over each row's own frames and the shared padding after them.
+def _guess(draft: list[int], heard: list[int]) -> list[int]:
+    """How the draft goes on from the nearest place where it has the token that was heard last."""
+    if not heard:
+        return draft
+    places = [end for end, token in enumerate(draft, 1) if token == heard[-1]]
+    return draft[min(places, key=lambda end: abs(end - len(heard))) :] if places else []
 
-    Returns the result and the weights on the own frames. All rows meet the padding in one
-    product, so it is never copied.
-    """
-    (own_keys, own_values), (keys, values) = audio.own[layer], audio.padding[layer]
-    rows, heads, tokens, channels = q.shape
-    width = own_keys.shape[2]
-    q = q * channels**-0.5
-    own = (torch.arange(width, device=q.device) < audio.frames[:, None])[:, None, None]
-    shared_q = q.transpose(0, 1).reshape(heads, rows * tokens, channels)
-    scores = (shared_q @ keys.mT).view(heads, rows, tokens, -1)
-    front = scores[..., :width].transpose(0, 1)
-    front.copy_(torch.where(own, q @ own_keys.mT, front))
-    weights = scores.softmax(-1)
-    front = weights[..., :width].transpose(0, 1)
-    own_weights = front * own
-    front.masked_fill_(own, 0)
-    shared = (weights.flatten(1, 2) @ values).view(heads, rows, tokens, channels)
-    return own_weights @ own_values + shared.transpose(0, 1), own_weights
+
+def _linear(layer: torch.nn.Linear, x: Tensor) -> Tensor:
+    """With the weights on the left, a CPU's BLAS is up to twice as fast for a few rows."""
+    bias: Tensor | None = layer.bias
+    return (layer.weight @ x.T if bias is None else bias[:, None].addmm(layer.weight, x.T)).T
+
+
+def _with_room(cache: _Cache, layer: int, new: Tensor, rows: int, length: int) -> Tensor:
+    """The layer's keys and values for `length` positions. Writing to them updates the cache."""
+    if layer == len(cache):
+        cache.append(new.new_zeros(2, rows, new.shape[2], length, new.shape[3]))
+    if (short := length - cache[layer].shape[3]) > 0:
+        cache[layer] = F.pad(cache[layer], (0, 0, 0, short + _GUESSED))
+    return cache[layer][:, :, :, :length]

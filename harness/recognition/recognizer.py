@@ -112,7 +112,7 @@ class Recognizer:
             found = []
             if script.text:
                 found = mismatches(rules, script.text, script.spoken, script.as_spoken(text))
-            differences = [weigh(decoder, audio, row, script, text, mismatch) for mismatch in found]
+            differences = [weigh(decoder, audio.clip(row), script, text, one) for one in found]
             if text and not script.text:
                 extra = len(rules.sounds(text))
                 differences = [Difference("", text, extra, 0, 0, odds=99, prejudice=0, doubt=0)]

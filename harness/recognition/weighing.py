@@ -10,25 +10,29 @@ from harness.text import language_rules
 from harness.text.compare import Mismatch
 
 
+_FOLLOWING = 10  # tokens after a difference; later ones barely depend on it
+
+
 def weigh(
-    decoder: Decoder, audio: Encoded, row: int, script: Script, heard: str, mismatch: Mismatch
+    decoder: Decoder, audio: Encoded, script: Script, heard: str, mismatch: Mismatch
 ) -> Difference:
     """Scores the transcript against itself with this one stretch put right, in each spelling."""
     rules = language_rules(script.language)
     spellings = rules.spellings(mismatch.script)
     said = mismatch.before + mismatch.heard + mismatch.after
-    rests = [mismatch.after]
-    if not mismatch.before + mismatch.heard:  # the transcript's first word is no longer first
-        rests = [rules.space + rest for rest in (mismatch.after, _decapitalised(mismatch.after))]
-    mended = [mismatch.before + spelling + rest for spelling in spellings for rest in rests]
+    mended = [mismatch.before + spelling + mismatch.after for spelling in spellings]
+    if not mismatch.heard:  # the transcript's capitals and stops have closed over the gap
+        mended.append(mismatch.restored)
     if script.spoken != script.text:
         mended.append(script.text)
-    texts = list(dict.fromkeys([heard, said, *mended]))
-    tokens = {text: decoder.sentence(text) for text in texts}
-    logprobs = decoder.score(audio.repeat(row, len(texts)), list(tokens.values()))
-    scores = dict(zip(texts, logprobs, strict=True))
+    tokens = {text: decoder.sentence(text) for text in (said, *mended)}
+    scores = _scores(decoder, audio, tokens)
     best = max(mended, key=lambda text: sum(scores[text]))
-    unheard = decoder.score(audio.repeat(row, 2, muted=True), [tokens[said], tokens[best]])
+    unheard = _scores(decoder, audio.muted(), {text: tokens[text] for text in (said, best)})
+    if heard not in tokens:  # scored alone, since it may differ from the others anywhere
+        tokens[heard] = decoder.sentence(heard)
+        shared = Prefix.similarity(tokens[heard], tokens[best])
+        (scores[heard],) = decoder.score(audio, [tokens[heard]], shared)
     return Difference(
         mismatch.script.strip(),
         mismatch.heard.strip(),
@@ -36,15 +40,23 @@ def weigh(
         mismatch.missing,
         mismatch.replaced,
         odds=sum(scores[said]) - sum(scores[best]),
-        prejudice=sum(unheard[0]) - sum(unheard[1]),
+        prejudice=sum(unheard[said]) - sum(unheard[best]),
         # `said` has numerals in kanji, which may be less likely than the transcript itself.
         doubt=min(_doubt(tokens[text], scores[text], tokens[best]) for text in (heard, said)),
         kind=rules.confusion(mismatch.script, mismatch.heard),
     )
 
 
-def _decapitalised(text: str) -> str:
-    return text[:1].lower() + text[1:]
+def _scores(
+    decoder: Decoder, audio: Encoded, tokens: dict[str, list[int]]
+) -> dict[str, list[float]]:
+    """Leaves out what all the texts begin with, and most of what they all end with."""
+    texts = list(tokens.values())
+    skip = min(Prefix.similarity(texts[0], text) for text in texts)
+    ending = min(Postfix.similarity(texts[0][skip:], text[skip:]) for text in texts)
+    cut = max(0, ending - _FOLLOWING)
+    scores = decoder.score(audio, [text[: len(text) - cut] for text in texts], skip)
+    return {text: row[:-1] if cut else row for text, row in zip(tokens, scores, strict=True)}
 
 
 def _doubt(tokens: list[int], logprobs: list[float], other: list[int]) -> float:

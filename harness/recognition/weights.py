@@ -3,11 +3,13 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 import torch
 import whisper
 from safetensors import safe_open
-from whisper.model import AudioEncoder, ModelDimensions, TextDecoder, Whisper
+from torch.overrides import TorchFunctionMode
+from whisper.model import ModelDimensions, Whisper
 
 from harness.recognition.source import unusable, weight_files
 
@@ -66,25 +68,20 @@ def load_whisper(source: str, device: str = "cpu") -> Whisper:
     return model.to(device).eval().requires_grad_(False)
 
 
+class _Uninitialised(TorchFunctionMode):
+    """Spares drawing random weights only to overwrite them."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if getattr(func, "__module__", None) == "torch.nn.init":
+            return None
+        return func(*args, **kwargs or {})
+
+
 def _empty_model(dims: ModelDimensions) -> Whisper:
-    """The model without storage, which spares initialising weights only to overwrite them."""
-    model = Whisper.__new__(Whisper)  # its constructor cannot run on the meta device
-    torch.nn.Module.__init__(model)
-    model.dims = dims
-    with torch.device("meta"):
-        model.encoder = AudioEncoder(
-            dims.n_mels, dims.n_audio_ctx, dims.n_audio_state, dims.n_audio_head, dims.n_audio_layer
-        )
-        model.decoder = TextDecoder(
-            dims.n_vocab, dims.n_text_ctx, dims.n_text_state, dims.n_text_head, dims.n_text_layer
-        )
-    model.decoder.mask = torch.full((dims.n_text_ctx,) * 2, -torch.inf).triu_(1)
+    with _Uninitialised():
+        model = Whisper(dims)
     if name := _RELEASED.get((dims.n_text_state, dims.n_text_layer, dims.n_vocab)):
         model.set_alignment_heads(whisper._ALIGNMENT_HEADS[name])
-    else:
-        heads = torch.zeros(dims.n_text_layer, dims.n_text_head, dtype=torch.bool)
-        heads[dims.n_text_layer // 2 :] = True
-        model.register_buffer("alignment_heads", heads.to_sparse(), persistent=False)
     return model
 
 

@@ -1,7 +1,7 @@
 """Finds the stretches in which a transcript sounds different from its script."""
 
 from dataclasses import dataclass
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 
 from rapidfuzz.distance import Levenshtein
 
@@ -16,6 +16,7 @@ class Mismatch:
     heard: str
     before: str  # the transcript around it
     after: str
+    restored: str  # the transcript with the script's own text here and in the words on each side
     inserted: int
     missing: int
     replaced: int
@@ -27,7 +28,7 @@ def mismatches(rules: Language, written: str, spoken: str, heard: str) -> list[M
         return []
     wanted, got = rules.words(spoken), rules.words(heard)
     found = []
-    for a, b in _regions(wanted, got):
+    for (a, b), (wide_a, wide_b) in _regions(wanted, got):
         script, said = _text(wanted[a]), _text(got[b])
         closest = plain = _sounds(wanted[a]), _sounds(got[b])
         if all(plain):
@@ -39,9 +40,9 @@ def mismatches(rules: Language, written: str, spoken: str, heard: str) -> list[M
                 closest = plain  # a far-fetched reading must not turn a wrong word into a slip
         if edits := [edit.tag for edit in Levenshtein.editops(*closest)]:
             counts = map(edits.count, ("insert", "delete", "replace"))
-            found.append(
-                Mismatch(script, said, _text(got[: b.start]), _text(got[b.stop :]), *counts)
-            )
+            before, after = _text(got[: b.start]), _text(got[b.stop :])
+            restored = _text([*got[: wide_b.start], *wanted[wide_a], *got[wide_b.stop :]])
+            found.append(Mismatch(script, said, before, after, restored, *counts))
     return found
 
 
@@ -70,12 +71,15 @@ def _boundaries(words: list[Word]) -> list[int]:
     return [0, *accumulate(len(word.sounds) for word in words)]
 
 
-def _regions(wanted: list[Word], got: list[Word]) -> list[tuple[slice, slice]]:
-    """What lies between the runs of whole words that sound alike in both texts."""
-    a_ends, b_ends = _boundaries(wanted), _boundaries(got)
-    a_word = {end: index for index, end in enumerate(a_ends)}
-    b_word = {end: index for index, end in enumerate(b_ends)}
-    regions, a_from, b_from = [], 0, 0
+_Cut = tuple[int, int]  # a word's index in the script and in the transcript
+_Region = tuple[slice, slice]
+
+
+def _regions(wanted: list[Word], got: list[Word]) -> list[tuple[_Region, _Region]]:
+    """What lies between the runs of whole words that sound alike, and that with its neighbours."""
+    a_word = {end: index for index, end in enumerate(_boundaries(wanted))}
+    b_word = {end: index for index, end in enumerate(_boundaries(got))}
+    runs: list[list[_Cut]] = [[(0, 0)] * 2]
     for match in Levenshtein.opcodes(_sounds(wanted), _sounds(got)).as_matching_blocks():
         shared = [
             (a_word[match.a + i], b_word[match.b + i])
@@ -83,7 +87,11 @@ def _regions(wanted: list[Word], got: list[Word]) -> list[tuple[slice, slice]]:
             if match.a + i in a_word and match.b + i in b_word
         ]
         if len(shared) > 1:
-            regions.append((slice(a_from, shared[0][0]), slice(b_from, shared[0][1])))
-            a_from, b_from = shared[-1]
-    regions.append((slice(a_from, len(wanted)), slice(b_from, len(got))))
-    return [(a, b) for a, b in regions if _sounds(wanted[a]) != _sounds(got[b])]
+            runs.append(shared)
+    runs.append([(len(wanted), len(got))] * 2)
+    regions = [(_between(x[-1], y[0]), _between(x[-2], y[1])) for x, y in pairwise(runs)]
+    return [((a, b), wide) for (a, b), wide in regions if _sounds(wanted[a]) != _sounds(got[b])]
+
+
+def _between(start: _Cut, end: _Cut) -> _Region:
+    return slice(start[0], end[0]), slice(start[1], end[1])
