@@ -52,7 +52,8 @@ def _is_real(difference: Difference, hearing: Hearing, min_evidence: float) -> b
         return d.odds > (0 if growth >= 2 else min_evidence / 2)
     # Silent letters overstate a change of length, as between "would you" and "we do".
     syllables = 2.5 if d.replaced and not hearing.in_morae else 2
-    if abs(growth) >= syllables or size >= 4 or (size >= 1.5 and size == -growth):
+    dropped = size == -growth and size >= (1 if hearing.in_morae and not d.heard else 1.5)
+    if abs(growth) >= syllables or size >= 4 or dropped:
         share = 0.15 if growth <= -2 else 0.3 if growth >= 2 else 0.5
         return d.odds - prejudice / 4 - d.doubt >= share * min_evidence
     return d.odds - prejudice / 2 - 2 * d.doubt >= _EVIDENCE_SHARE[d.kind] * min_evidence
