@@ -56,14 +56,24 @@ class Verdict:
     peers: list
 
 
+def failures(measured):
+    findings = judge(measured, Limits())
+    return {check: findings[check] for check in CHECKS if findings[check].status != "pass"}
+
+
+def with_full_window(measurer, verdict):
+    """Only where we are wrong can the full window be better, so only those clips are heard."""
+    job = Job(verdict.item.audio, verdict.item.script, Limits())
+    return failures(measurer.measure_with([job], full_window=True)[0])
+
+
 def verdicts(measurer, items):
     found = []
     for start in range(0, len(items), 64):
         batch = items[start : start + 64]
         jobs = [Job(item.audio, item.script, Limits()) for item in batch]
         for item, measured in zip(batch, measurer.measure(jobs), strict=True):
-            findings = judge(measured, Limits())
-            failed = {c: findings[c] for c in CHECKS if findings[c].status != "pass"}
+            failed = failures(measured)
             heard = measured.hearing.text if measured.hearing else ""
             found.append(Verdict(item, failed, [fails(item, heard) for fails in PEERS.values()]))
     return found
@@ -121,6 +131,8 @@ def false_alarms(measurer, sets):
                 row(f"- {style}", [v for v in found if v.item.style == style], lambda v: v.failed)
             )
         for verdict in found:
+            if verdict.failed and not with_full_window(measurer, verdict):
+                print(f"the full window passes {name}/{verdict.item.name}")
             for check, finding in verdict.failed.items():
                 print(
                     f"false alarm: {name}/{verdict.item.name} {check}: {finding.message}",
@@ -139,6 +151,8 @@ def recall(measurer, sources, scale, seed):
         for verdict in found:
             if not expected & verdict.failed.keys():
                 print(f"missed: {kind} in {verdict.item.name}", flush=True)
+                if expected & with_full_window(measurer, verdict).keys():
+                    print("  the full window catches it")
     print_table(["Defect", "Caught", *CHECKS, *PEERS], rows)
 
 

@@ -1,36 +1,60 @@
 """Our per-clip checks beside other recognizers: the same clips and model, in one run.
 
-    python -m benchmarks.speed [MANIFEST] [--clips N] [--seconds LOW HIGH] [--faster-whisper]
+    python -m benchmarks.speed [MANIFEST] [--cases CASE ...] [--clips N]
 
-Every contender is loaded and warmed before its clock starts. Ours runs with no cache.
+Every contender is loaded and warmed before its clock starts. Ours runs with no cache. The probes
+come from MANIFEST, or else from the checkout's voices, which also speak the long sentences.
 """
 
 import argparse
 import random
-import resource
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 
 import torch
+from ctranslate2.converters import TransformersConverter
+from faster_whisper import WhisperModel
 
 from benchmarks.common import Item, print_table, read_items
-from benchmarks.synthesize import language_of, probes, say
+from benchmarks.synthesize import language_of, probes, say, sentences
 from harness.checks import judge
 from harness.limits import Limits
 from harness.measure import Job, Measurer
-from harness.recognition.encoder import Encoder
-from harness.recognition.source import weight_files
+from harness.recognition.attention import CLUSTERS
 from harness.script import Script
 from harness.text import language_rules
 
+# model, whether the clips are long, and their number
+CASES = {
+    "small-probes": ("small", False, 200),
+    "small-long": ("small", True, 20),
+    "turbo-probes": ("large-v3-turbo", False, 8),
+    "turbo-long": ("large-v3-turbo", True, 4),
+}
 
-def own_clips(count):
-    voices = ["openjtalk", "en_US-ljspeech-medium", "openjtalk", "en_US-john-medium"]
+
+def own_clips(count, long):
+    voices, rng = (
+        ["openjtalk", "en_GB-cori-high", "openjtalk", "en_US-john-medium"],
+        random.Random(0),
+    )
     for i in range(count):
-        voice = voices[i % 4]
-        text = probes(language_of(voice))[i // 4 % 12]
-        yield Item(str(i), say(voice, text, seed=i), Script.of(text, language_of(voice)))
+        language = language_of(voice := voices[i % 4])
+        text = probes(language)[i // 4 % 12]
+        if long:
+            chosen = rng.sample(sentences(language, "report"), 4)
+            text = language_rules(language).space.join(chosen)
+        yield Item(str(i), say(voice, text, seed=i), Script.of(text, language))
+
+
+def choose(manifest, long, count):
+    if long or not manifest:
+        return list(own_clips(count, long))
+    short = [item for item in read_items(manifest) if item.audio.seconds <= 4]
+    return random.Random(0).sample(short, min(len(short), count))
 
 
 def timed(transcribe, items):
@@ -66,46 +90,65 @@ def openai_whisper(model):
     ]
 
 
-def faster_whisper(name, device):
-    from ctranslate2.converters import TransformersConverter
-    from faster_whisper import WhisperModel
-
-    repository = weight_files(name)[0].parts[-4].removeprefix("models--").replace("--", "/")
-    with tempfile.TemporaryDirectory() as folder:
-        converter = TransformersConverter(
-            repository, copy_files=["tokenizer.json", "preprocessor_config.json"]
-        )
-        converter.convert(folder, quantization="int8", force=True)
-        model = WhisperModel(
-            folder, device, compute_type="int8", cpu_threads=torch.get_num_threads()
-        )
+def faster_whisper(folder, device, workers):
+    """Greedy and without timestamps, with the threads divided among `workers` clips at a time."""
+    threads = max(1, torch.get_num_threads() // workers)
+    model = WhisperModel(
+        folder, device, compute_type="int8", cpu_threads=threads, num_workers=workers
+    )
     options = {
         "beam_size": 1,
         "temperature": 0,
         "without_timestamps": True,
         "condition_on_previous_text": False,
     }
-    return lambda items: [
-        "".join(
-            s.text
-            for s in model.transcribe(item.audio.for_analysis(), item.script.language, **options)[0]
+
+    def one(item):
+        segments, _ = model.transcribe(item.audio.for_analysis(), item.script.language, **options)
+        return "".join(segment.text for segment in segments)
+
+    def transcribe(items):
+        with ThreadPoolExecutor(workers) as pool:
+            return list(pool.map(one, items))
+
+    return transcribe
+
+
+def best_faster_whisper(name, device, items):
+    threads = torch.get_num_threads()
+    with tempfile.TemporaryDirectory() as folder:
+        files = ["tokenizer.json", "preprocessor_config.json"]
+        converter = TransformersConverter(f"openai/whisper-{name}", copy_files=files)
+        converter.convert(folder, quantization="int8", force=True)
+        settings = {n: faster_whisper(folder, device, n) for n in (1, threads)}
+    torch.set_num_threads(threads)  # CTranslate2 sets the OpenMP count that PyTorch shares
+    best = min(settings, key=lambda n: timed(settings[n], items[: max(settings)])[1])
+    return f"faster-whisper int8, {best} at a time", settings[best]
+
+
+def arithmetic_bound(recognizer, items):
+    """Seconds a clip if our multiplications, and nothing else, ran at this machine's matmul rate.
+
+    The decoder reads the script once as a draft and once spelled out.
+    """
+    dims, total = recognizer.model.dims, 0
+    d = dims.n_audio_state
+    for item in items:
+        frames = recognizer.encoder.frames(len(item.audio.for_analysis()), False)
+        attention = 4 * d * (frames + CLUSTERS)
+        total += frames * (
+            dims.n_audio_layer * (24 * d * d + attention) + dims.n_text_layer * 4 * d * d
         )
-        for item in items
-    ]
-
-
-def arithmetic_bound(model, encoder: Encoder, items):
-    """Seconds a clip if the encoder's multiplications, and nothing else, ran at the matmul rate."""
-    d, layers = model.dims.n_audio_state, model.dims.n_audio_layer
-    per_frame = layers * (24 * d * d + 4 * encoder.window * d) + model.dims.n_text_layer * 4 * d * d
-    frames = sum(encoder.frames(len(item.audio.for_analysis()), False) for item in items) / len(
-        items
-    )
-    weight = model.encoder.blocks[0].mlp[0].weight
+        decoder = recognizer.decoder(item.script.language)
+        draft = len(decoder.prefix + decoder.sentence(item.script.text))
+        spelled = len(language_rules(item.script.language).letters(item.script.spoken))
+        total += (draft + spelled) * dims.n_text_layer * (28 * d * d + attention)
+        total += draft * 2 * d * dims.n_vocab
+    weight = recognizer.model.encoder.blocks[0].mlp[0].weight
     x, start = weight.new_ones(1500, d), time.perf_counter()
     for _ in range(20):
         float((x @ weight.T)[0, 0])
-    return frames * per_frame / (20 * 2 * 1500 * weight.numel() / (time.perf_counter() - start))
+    return total / len(items) / (20 * 2 * 1500 * weight.numel() / (time.perf_counter() - start))
 
 
 def same_reading(item, a, b):
@@ -113,49 +156,38 @@ def same_reading(item, a, b):
     return not rules.readings(a).isdisjoint(rules.readings(b))
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("manifest", nargs="?", type=Path, help="default: the checkout's voices")
-    parser.add_argument("--clips", type=int, default=200)
-    parser.add_argument("--seconds", type=float, nargs=2, default=(0, 4))
-    parser.add_argument("--model", default="small")
-    parser.add_argument("--faster-whisper", action="store_true")
-    arguments = parser.parse_args()
-    items = read_items(arguments.manifest) if arguments.manifest else own_clips(arguments.clips)
-    items = [
-        item for item in items if arguments.seconds[0] <= item.audio.seconds <= arguments.seconds[1]
-    ]
-    items = random.Random(0).sample(items, min(len(items), arguments.clips))
-    print(
-        f"{len(items)} clips of {sum(i.audio.seconds for i in items) / len(items):.1f} s on average"
-    )
-
-    measurer = Measurer(arguments.model, cache=False)
+def race(measurer, contenders, items):
     heard, seconds = timed(ours(measurer), items)
-    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB")
-    model = measurer.recognizer.model
-    bound = arithmetic_bound(model, measurer.recognizer.encoder, items)
+    bound = arithmetic_bound(measurer.recognizer, items)
     rows = [
         ["pytest-voices, all checks", f"{seconds:.2f}", "1", "-"],
-        ["our encoder's arithmetic alone", f"{bound:.2f}", f"{bound / seconds:.2f}", "-"],
+        ["our arithmetic alone", f"{bound:.2f}", f"{bound / seconds:.2f}", "-"],
     ]
-    contenders = {"openai-whisper loop": openai_whisper(model)}
-    if arguments.faster_whisper:
-        contenders["faster-whisper int8"] = faster_whisper(arguments.model, model.device.type)
     for name, transcribe in contenders.items():
         theirs, slower = timed(transcribe, items)
         differing = [t for t in zip(items, heard, theirs, strict=True) if not same_reading(*t)]
         for item, a, b in differing:
             print(f"{item.script.text}: ours {a!r}, {name} {b!r}", flush=True)
-        rows.append(
-            [
-                name,
-                f"{slower:.2f}",
-                f"{slower / seconds:.1f}",
-                f"{len(items) - len(differing)}/{len(items)}",
-            ]
-        )
+        same = f"{len(items) - len(differing)}/{len(items)}"
+        rows.append([name, f"{slower:.2f}", f"{slower / seconds:.1f}", same])
     print_table(["Recognizer", "Seconds a clip", "Times ours", "Same reading as ours"], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("manifest", nargs="?", type=Path)
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
+    parser.add_argument("--clips", type=int, help="in each case")
+    arguments = parser.parse_args()
+    for name, cases in groupby((CASES[case] for case in arguments.cases), lambda case: case[0]):
+        sets = [choose(arguments.manifest, long, arguments.clips or n) for _, long, n in cases]
+        measurer = Measurer(name, cache=False)
+        model = measurer.recognizer.model
+        rival, transcribe = best_faster_whisper(name, model.device.type, sets[0])
+        for items in sets:
+            mean = sum(item.audio.seconds for item in items) / len(items)
+            print(f"\n{name}: {len(items)} clips of {mean:.1f} s on average", flush=True)
+            race(measurer, {"openai-whisper loop": openai_whisper(model), rival: transcribe}, items)
 
 
 if __name__ == "__main__":
