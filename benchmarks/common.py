@@ -1,6 +1,7 @@
 """Reading clips, splitting them and printing rates."""
 
 import csv
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,6 +55,16 @@ def rate(outcomes):
         return "-"
     low, high = binomtest(hits, total).proportion_ci(method="wilson")
     return f"{hits}/{total}, {hits / total:.1%} ({100 * low:.1f}-{100 * high:.1f})"
+
+
+def peak_gigabytes(process):
+    """Waits for a process. Its rusage would include what its parent held before it started."""
+    peak = 0
+    while process.poll() is None:
+        status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()
+        peak = int(status[0]) if status else peak
+        time.sleep(0.05)
+    return peak / 2**20
 
 
 def print_table(header, rows):

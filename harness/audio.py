@@ -1,6 +1,8 @@
 """Mono audio in memory, and its way from and to files."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,11 +52,14 @@ class Audio:
         resampled: np.ndarray = soxr.resample(centred, self.rate, ANALYSIS_RATE)
         return resampled
 
+    def wav(self, subtype: str = "FLOAT") -> bytes:
+        buffer = io.BytesIO()
+        soundfile.write(buffer, self.samples, self.rate, subtype, format="WAV")
+        return buffer.getvalue()
+
     def write(self, path: Path) -> None:
         """Writes a float WAV, so that the file holds exactly what was judged."""
-        buffer = io.BytesIO()
-        soundfile.write(buffer, self.samples, self.rate, "FLOAT", format="WAV")
-        write_atomically(path, buffer.getvalue())
+        write_atomically(path, self.wav())
 
 
 def read_audio(path: Path) -> Audio:
@@ -70,10 +75,16 @@ def read_audio(path: Path) -> Audio:
 
 def decode_audio(data: bytes) -> Audio:
     """Reads WAV, FLAC, MP3 or Ogg."""
+    with open_audio(data) as file:
+        return Audio(file.read(dtype="float32", always_2d=True).mean(1), file.samplerate)
+
+
+@contextmanager
+def open_audio(data: bytes) -> Iterator[soundfile.SoundFile]:
     try:
         with soundfile.SoundFile(io.BytesIO(_with_true_length(data))) as file:
             _check_size(file.frames, file.samplerate)
-            return Audio(file.read(dtype="float32", always_2d=True).mean(1), file.samplerate)
+            yield file
     except soundfile.LibsndfileError as error:
         raise ClipError(f"not audio that can be read ({error.error_string})") from error
 

@@ -5,11 +5,14 @@ import importlib
 import io
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from harness.devices import PATTERN
 from harness.errors import VoicesError
+
+_LIMIT = "CHECK.NAME=VALUE"
+_Add = Callable[..., object]
 
 
 def _device(text: str) -> str:
@@ -26,10 +29,10 @@ def parser() -> argparse.ArgumentParser:
     )
     commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, text: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=text, description=text)
+    def command(name: str, text: str) -> _Add:
+        return commands.add_parser(name, help=text, description=text).add_argument
 
-    add = command("init", "write a config and probes").add_argument
+    add = command("init", "write a config and probes")
     add("folder", nargs="?", type=Path, default=Path(), help="where (default: here)")
     add("--url", help="a running speech server, whose voices and styles are listed")
     add("--language", choices=["ja", "en"], default="ja", help="of the server's voices")
@@ -39,25 +42,48 @@ def parser() -> argparse.ArgumentParser:
         "list": "show the voices, styles and clips that would run",
         "doctor": "check the config, engines, weights and device",
     }.items():
-        add = command(name, text).add_argument
+        add = command(name, text)
         add("--config", type=Path, default=Path("voices.yaml"), metavar="FILE")
 
-    add = command("scan", "run the per-clip checks on existing audio").add_argument
-    add("manifest", type=Path, help="a list of files and texts, or a folder")
-    add("--json", type=Path, metavar="OUT", help="write every finding here")
-    add("--model", default="small", help="Whisper name, folder or .pt file (default: small)")
-    add("--device", type=_device, default="auto", help="auto, cpu, cuda or cuda:N")
-    add("--language", metavar="CODE", help="for the rows that name none")
-    add("--profile", choices=["business", "casual"], default="business")
-    add("--limit", action="append", default=[], metavar="CHECK.NAME=VALUE", help="override a limit")
-    add("--dictionary", type=Path, metavar="FILE", help="YAML of words and their readings")
+    def on_manifest(name: str, text: str) -> _Add:
+        add = command(name, text)
+        add("manifest", type=Path, help="a list of files and texts, or a folder")
+        add("--model", default="small", help="Whisper name, folder or .pt file (default: small)")
+        add("--device", type=_device, default="auto", help="auto, cpu, cuda or cuda:N")
+        add("--language", metavar="CODE", help="for the rows that name none")
+        add("--profile", choices=["business", "casual"], default="business")
+        add("--limit", action="append", default=[], metavar=_LIMIT, help="override a limit")
+        add("--dictionary", type=Path, metavar="FILE", help="YAML of words and their readings")
+        return add
 
-    add = command("compare", "set a candidate's run beside the deployed release's").add_argument
+    def report(add: _Add, folder: str) -> None:
+        add("--report", type=Path, default=Path(folder), metavar="DIR", help=f"default: {folder}")
+
+    add = on_manifest("scan", "run the per-clip checks on existing audio")
+    add("--json", type=Path, metavar="OUT", help="write every finding here")
+    add("--what-if", action="append", default=[], metavar=_LIMIT, help="count what it would change")
+    add(
+        "--probes", action="append", type=Path, metavar="FILE", help="default: those of voices.yaml"
+    )
+    add("--only", action="append", default=[], metavar="FILE", help="scan just this listed clip")
+    report(add, "reports/scan")
+
+    add = on_manifest("trim", "copy a corpus, cutting off what sounds after each script")
+    add("--out", type=Path, required=True, metavar="DIR", help="a new folder")
+
+    add = command("build", "make a training corpus from lines by style")
+    add("script", type=Path, help="YAML of styles and their lines, or a table of text and style")
+    add("--voice", metavar="NAME", help="needed if the config has several")
+    add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or a build to resume")
+    add("--config", type=Path, default=Path("voices.yaml"), metavar="FILE")
+
+    add = command("compare", "set a candidate's run beside the deployed release's")
     add("a", type=Path, metavar="A", help="the deployed release's report folder")
     add("b", type=Path, metavar="B", help="the candidate's")
     add("--all", action="store_true", help="also list what is within noise")
+    report(add, "reports/compare")
 
-    add = command("merge", "join the reports of all shards of a run").add_argument
+    add = command("merge", "join the reports of all shards of a run")
     add("shards", type=Path, nargs="+", metavar="SHARD", help="each shard's report folder")
     add("--out", type=Path, default=Path("reports"), metavar="DIR")
     return root

@@ -1,7 +1,7 @@
 """Sets a candidate's run beside the deployed release's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -19,36 +19,41 @@ _SIGNIFICANCE = 0.05
 
 @dataclass(frozen=True)
 class Comparison:
-    voice: str
-    subject: str
+    check: str
     change: Change
-    message: str
+    finding: Finding
+    style: str | None = None
+
+    @property
+    def subject(self) -> str:
+        return f"{self.style} {self.check}" if self.style else self.check
 
 
-def compare(a: Run, b: Run) -> list[Comparison]:
-    """`a` is the reference. What `b` lacks or could not measure is worse."""
-    count, found = sum(len(voice.takes) for voice in a.voices.values()), []
+def compare(a: Run, b: Run) -> dict[str, list[Comparison]]:
+    """By voice. `a` is the reference. What `b` lacks or could not measure is worse."""
+    count, found = sum(len(voice.takes) for voice in a.voices.values()), {}
     for name, old in a.voices.items():
-        if name not in b.voices:
-            found.append(Comparison(name, "voice", "worse", "missing from B"))
-            continue
-        new = b.voices[name]
-        rows = [*_coverage(old, new), *_defects(old, new), *_sound(old, new, count)]
-        found += [Comparison(name, *row) for row in rows]
+        if new := b.voices.get(name):
+            found[name] = [*_coverage(old, new), *_defects(old, new), *_sound(old, new, count)]
+        else:
+            found[name] = [_stated("voice", "worse", "missing from B")]
     return found
 
 
-_Row = tuple[str, Change, str]
+def _stated(check: str, change: Change, message: str, style: str | None = None) -> Comparison:
+    finding = Finding("fail" if change == "worse" else "pass", message)
+    return Comparison(check, change, finding, style)
 
 
-def _coverage(old: VoiceRun, new: VoiceRun) -> Iterator[_Row]:
+def _coverage(old: VoiceRun, new: VoiceRun) -> Iterator[Comparison]:
     measured = {r.case for r in new.results.values() if r.measured and r.status != "error"}
     if missing := [r.case for r in old.results.values() if r.case not in measured]:
         first = f"{missing[0].name} {missing[0].check}"
-        yield "tests", "worse", f"{len(missing)} missing from B or not measured, such as {first}"
+        message = f"{len(missing)} missing from B or not measured, such as {first}"
+        yield _stated("tests", "worse", message)
 
 
-def _defects(old: VoiceRun, new: VoiceRun) -> Iterator[_Row]:
+def _defects(old: VoiceRun, new: VoiceRun) -> Iterator[Comparison]:
     from scipy.stats import fisher_exact
 
     for check in CLIP_CHECKS:
@@ -59,7 +64,8 @@ def _defects(old: VoiceRun, new: VoiceRun) -> Iterator[_Row]:
             chance = fisher_exact([[bad_a, all_a - bad_a], [bad_b, all_b - bad_b]]).pvalue
             way: Change = "worse" if bad_b / all_b > bad_a / all_a else "better"
             change: Change = way if clear or chance < _SIGNIFICANCE else "within noise"
-            yield check, change, f"{bad_a} of {all_a} takes fail in A, {bad_b} of {all_b} in B"
+            message = f"{bad_a} of {all_a} takes fail in A, {bad_b} of {all_b} in B"
+            yield _stated(check, change, message)
 
 
 def _rate(run: VoiceRun, check: str) -> tuple[int, int]:
@@ -69,7 +75,7 @@ def _rate(run: VoiceRun, check: str) -> tuple[int, int]:
     return sum(f.status == "fail" for f in judged) - len(wants_baseline), len(judged)
 
 
-def _sound(old: VoiceRun, new: VoiceRun, count: int) -> Iterator[_Row]:
+def _sound(old: VoiceRun, new: VoiceRun, count: int) -> Iterator[Comparison]:
     """Runs the gate's own comparisons on B, with A as the baseline."""
     names = [name for name in old.takes if name in new.takes]
     now = {name: baselines.summarise(new.takes[name]) for name in names}
@@ -84,26 +90,28 @@ def _sound(old: VoiceRun, new: VoiceRun, count: int) -> Iterator[_Row]:
     for name in names:
         reference = drift.Reference(baseline, name, count)
         if reference.summaries.keys().isdisjoint(now[name]):
-            yield name, "worse", "no sentence was spoken in both runs"
+            yield _stated("takes", "worse", "no sentence was spoken in both runs", name)
             continue
         for subject, check in {
             "loudness": drift.loudness_level,
             "delivery": drift.delivery,
             "identity": identity.check,
         }.items():
-            yield _row(f"{name} {subject}", check(now[name], reference, limits), "worse")
+            yield _judged(subject, name, check(now[name], reference, limits), "worse")
         if old.neutral in names and (before := recorded[name].distance) is not None:
             distance = baselines.distance_between(new.takes[name], new.takes[old.neutral])
             contrast = style.Contrast(old.neutral, now[old.neutral], *distance)
             kept = style.kept_distance(name, now[name], contrast, reference, before, limits)
-            yield _row(
-                f"{name} distance", kept, "better" if contrast.distance > before else "worse"
+            yield _judged(
+                "distance", name, kept, "better" if contrast.distance > before else "worse"
             )
 
 
-def _row(subject: str, finding: Finding, change: Change) -> _Row:
+def _judged(check: str, style: str, finding: Finding, change: Change) -> Comparison:
     message = finding.message.replace("the baseline", "A").replace("as recorded", "as in A")
-    return subject, change if finding.status == "fail" else "within noise", message
+    change = change if finding.status == "fail" else "within noise"
+    origin = finding.origin and finding.origin.replace("the baseline", "A")
+    return Comparison(check, change, replace(finding, message=message, origin=origin), style)
 
 
 def _as_baseline(old: StyleTakes, new: StyleTakes, neutral: StyleTakes | None) -> StyleBaseline:

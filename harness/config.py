@@ -1,5 +1,6 @@
 """`voices.yaml`, checked whole before anything runs."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -50,6 +51,16 @@ class _File(_Shared):
     baselines: str = "baselines"
 
 
+class BuildSettings(Strict):
+    takes: int = Field(4, ge=1, le=100)  # of a line at a time
+    max_takes: int = Field(12, ge=1, le=1000)
+    anchor: str | None = None
+    use_anchors: bool = True  # as reference audio
+    max_reference_seconds: float = Field(55, gt=0)
+    allow_stutters: bool = False
+    format: Literal["esd", "ljspeech"] = "esd"
+
+
 class VoiceSettings(_Shared):
     engine: str
     language: Annotated[str, AfterValidator(language_code)]
@@ -57,6 +68,8 @@ class VoiceSettings(_Shared):
     styles: Any = Field(["neutral"])
     neutral: str | None = None
     waivers: list[Waiver] = []
+    corpus: str | None = None
+    build: BuildSettings = BuildSettings()
 
 
 @dataclass(frozen=True)
@@ -93,6 +106,10 @@ class Voice:
 
 
 NEUTRAL_NAMES = ("neutral", "normal", "default", "ノーマル", "ふつう")
+
+
+def neutral_among(styles: Collection[str]) -> str | None:
+    return next((s for name in NEUTRAL_NAMES for s in styles if s.lower() == name), None)
 
 
 @dataclass(frozen=True)
@@ -212,7 +229,7 @@ def _check_references(document: Document, place: Place, voice: Voice) -> None:
 
     styles = list(voice.styles)
     check(["neutral"], "style", voice.settings.neutral, styles)
-    named = voice.settings.neutral or any(name.lower() in NEUTRAL_NAMES for name in styles)
+    named = voice.settings.neutral or neutral_among(styles)
     if not named and len(styles) > 1 and not voice.all_styles:
         cause = "styles are measured from neutral; add it, or name it with `neutral: NAME`"
         raise document.error([*place, "styles"], cause)

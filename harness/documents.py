@@ -67,6 +67,11 @@ class Document:
             raise VoicesError(f"{shown(path)}{place}: not valid YAML: {cause}") from error
 
     def error(self, place: Place, cause: str) -> VoicesError:
+        keys = ".".join(key for key in place if isinstance(key, str))
+        return VoicesError(f"{self.place(place)}: {keys}{': ' if keys else ''}{cause}")
+
+    def place(self, place: Place) -> str:
+        """The file and line."""
         node, line = self._root, 0
         for key in place:
             if isinstance(node, yaml.MappingNode):
@@ -77,8 +82,7 @@ class Document:
                 found = []
             if found:
                 line, node = found[-1][0].start_mark.line, found[-1][1]
-        keys = ".".join(key for key in place if isinstance(key, str))
-        return VoicesError(f"{shown(self.path)}:{line + 1}: {keys}{': ' if keys else ''}{cause}")
+        return f"{shown(self.path)}:{line + 1}"
 
     def parse(
         self, model: type[Model], data: Any, place: Place = (), also: Iterable[str] = ()

@@ -5,6 +5,8 @@ import os
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 import charset_normalizer
@@ -16,7 +18,11 @@ _WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d)"
 
 
 def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
-    """Reads UTF-8, UTF-16 or Shift_JIS."""
+    return read_encoded(path, max_bytes)[0]
+
+
+def read_encoded(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> tuple[str, str]:
+    """The text of a UTF-8, UTF-16 or Shift_JIS file, and the codec that writes it back."""
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -29,7 +35,7 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
     ).best()
     if text is None:
         raise VoicesError(f"{path}: not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8")
-    return str(text)
+    return str(text), "utf_8_sig" if text.bom and text.encoding == "utf_8" else text.encoding
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -45,6 +51,19 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             temporary.unlink(missing_ok=True)
     except OSError as error:
         raise VoicesError(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def make_room(paths: Iterable[Path], ours: bool) -> None:
+    """Removes files of our own. Another tool's, with one of our names, are renamed."""
+    try:
+        for path in filter(Path.exists, list(paths)):
+            if ours:
+                path.unlink()
+            else:
+                spare = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+                path.rename(next(name for name in spare if not name.exists()))
+    except OSError as error:
+        raise VoicesError(f"{error.filename}: cannot be replaced: {error.strerror}") from error
 
 
 def file_name(name: str) -> str:

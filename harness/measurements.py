@@ -112,3 +112,11 @@ class Measurements:
     hearing: Hearing | None = None
     timeline: Timeline | None = None
     prosody: Prosody | None = None
+
+    @property
+    def heard(self) -> str | None:
+        return self.hearing.text if self.hearing else None
+
+    @property
+    def speech(self) -> Span | None:
+        return self.timeline.speech if self.timeline else None

@@ -136,7 +136,7 @@ class VoiceGate:
         if case.check == "style":
             finding = style.check(name, now, contrast, reference, limits)
             verdict = first_failure([finding, *unrecorded], finding)
-            return Result(case, replace(verdict, unrecorded=bool(unrecorded)))
+            return Result(case, replace(verdict, unrecorded=bool(unrecorded), gauge=finding.gauge))
         if reference is None:
             return Result(
                 case, unrecorded[0] if unrecorded else Finding("pass", "measured for recording")

@@ -3,11 +3,11 @@
 import hashlib
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field
 
-from harness.documents import Document, Strict
+from harness.documents import Document, Place, Strict
 from harness.limits import Limits
 from harness.script import emoji_in, unspeakable
 
@@ -18,6 +18,15 @@ class Probe(Strict):
     reading: str | None = None
     limits: dict[str, Any] = Field({}, repr=False)
 
+    @classmethod
+    def at(cls, document: Document, place: Place, entry: Any) -> Self:
+        """From a sentence, or from a mapping with `text`."""
+        if isinstance(entry, dict) and not entry.keys() & cls.model_fields.keys():
+            raise document.error(place, "this needs `text`; quote a sentence that has ': '")
+        probe = document.parse(cls, entry if isinstance(entry, dict) else {"text": entry}, place)
+        document.parse(Limits, probe.limits, [*place, "limits"])
+        return probe
+
 
 def load_probes(path: Path) -> list[Probe]:
     document = Document(path)
@@ -27,12 +36,7 @@ def load_probes(path: Path) -> list[Probe]:
     for index, entry in enumerate(document.data):
         if entry is None:
             continue
-        if isinstance(entry, dict) and not entry.keys() & Probe.model_fields.keys():
-            raise document.error([index], "a probe needs `text`; quote a sentence that has ': '")
-        probe = document.parse(
-            Probe, entry if isinstance(entry, dict) else {"text": entry}, [index]
-        )
-        document.parse(Limits, probe.limits, [index, "limits"])
+        probe = Probe.at(document, [index], entry)
         text = probe.text.strip()
         if cause := unspeakable(text) or unspeakable(probe.reading or text):
             raise document.error([index], f"the probe {text[:40]!r} {cause}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from pydantic import computed_field
@@ -38,6 +39,11 @@ class TakeRecord:
     prosody: Prosody | None = None
     embedding: tuple[float, ...] | None = None
 
+    def path_in(self, folder: Path) -> Path | None:
+        """A results file may come from elsewhere, so no path may leave the audio folder."""
+        parts = Path(self.audio or "").parts
+        return folder.joinpath(*parts) if parts[:1] == ("audio",) and ".." not in parts else None
+
 
 @dataclass(frozen=True)
 class Result:
@@ -61,6 +67,7 @@ class VoiceRun:
     neutral: str | None = None
     whole: bool = True  # every one of its tests was selected
     device: str | None = None  # the recognizer's
+    notes: list[str] = field(default_factory=list)  # advice that changes no verdict
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -93,11 +100,9 @@ class Run:
         return (result for voice in self.voices.values() for result in voice.results.values())
 
     @property
-    def audio(self) -> list[str]:
-        probes = (
-            p for voice in self.voices.values() for s in voice.takes.values() for p in s.values()
-        )
-        return [take.audio for takes in probes for take in takes if take.audio]
+    def takes(self) -> list[TakeRecord]:
+        styles = (style for voice in self.voices.values() for style in voice.takes.values())
+        return [take for style in styles for takes in style.values() for take in takes]
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -1,20 +1,23 @@
 """Draws takes from one voice's engine, and turns whatever goes wrong into that take's error."""
 
 import hashlib
+import os
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from multiprocessing.pool import AsyncResult, ThreadPool
 from pathlib import Path
 from typing import Any, TypeVar
 
 from harness.audio import Audio
-from harness.config import NEUTRAL_NAMES, Voice
+from harness.config import NEUTRAL_NAMES, Voice, neutral_among
 from harness.credentials import redact
 from harness.devices import release_memory
 from harness.documents import suggestion
 from harness.engines import Engine, Options, Request
 from harness.errors import ClipError, EngineError, EngineTimeoutError, VoicesError
+from harness.files import resolve
+from harness.probes import Probe
 
 TIMEOUTS_IN_A_ROW = 3  # after which the engine counts as dead
 T = TypeVar("T")
@@ -26,7 +29,26 @@ class Spoken:
     embedding: tuple[float, ...] | None
 
 
-def seed_for(voice: Voice, style: str, text: str, take: int) -> int | None:
+def request_for(voice: Voice, style: str, probe: Probe, take: int) -> Request:
+    options = voice.style(style).options
+    reference = options.reference and os.path.abspath(
+        resolve(voice.context.folder, options.reference)
+    )
+    seed = _seed(voice, style, probe.text, take)
+    return Request(
+        voice.name,
+        style,
+        probe.id,
+        probe.text,
+        voice.language,
+        take,
+        seed,
+        options.caption,
+        reference,
+    )
+
+
+def _seed(voice: Voice, style: str, text: str, take: int) -> int | None:
     """Depends on nothing but the take itself, so order and selection cannot change it."""
     if voice.settings.seed is None:
         return None
@@ -39,19 +61,21 @@ class Speaker:
         self.voice = voice
         self._engine: Engine[Any] | None = None
         self._styles: list[str] | None = None
-        self._dead: str | None = None
+        self.dead: str | None = None  # why no further take will be tried
+        self._pool: ThreadPool | None = None  # its threads are daemons, so Ctrl-C need not wait
+        self._started: dict[Request, AsyncResult[Spoken | str]] = {}
         self._timeouts = 0
 
     def _open(self) -> Engine[Any]:
-        if self._dead:
-            raise EngineError(self._dead)
+        if self.dead:
+            raise EngineError(self.dead)
         if self._engine is None:
             try:
                 self._engine = _guarded(self.voice.open_engine)
                 self._styles = _guarded(self._engine.styles)
             except VoicesError as error:
-                self._dead = str(error)
-                raise EngineError(self._dead) from None
+                self.dead = str(error)
+                raise EngineError(self.dead) from None
         return self._engine
 
     def styles(self) -> list[str]:
@@ -63,21 +87,25 @@ class Speaker:
                 raise EngineError("this engine cannot list its styles; name them under `styles`")
             renamed = {style.options.style: style.name for style in self.voice.styles.values()}
             names = list(dict.fromkeys([*(renamed.get(s, s) for s in self._styles), *names]))
-        usual = (name for wanted in NEUTRAL_NAMES for name in names if name.lower() == wanted)
-        neutral = self.voice.settings.neutral or next(usual, names[0])
+        neutral = self.voice.settings.neutral or neutral_among(names) or names[0]
         return [neutral, *(name for name in names if name != neutral)]
 
     def speak(self, requests: Sequence[Request]) -> Iterator[Spoken | str]:
         """Each request's audio, or the reason why it has none."""
-        yield from map(self._speak, requests[:1])  # alone, so that set-up happens once
-        if self._engine is None or self._engine.concurrency == 1:
-            yield from map(self._speak, requests[1:])
-            return
-        pool = ThreadPoolExecutor(self._engine.concurrency)
-        try:
-            yield from pool.map(self._speak, requests[1:])
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        for index, request in enumerate(requests):
+            started = self._started.pop(request, None)
+            answer = started.get() if started else self._speak(request)
+            if index == 0:  # alone, so that set-up happens once
+                self.start(requests[1:])
+            yield answer
+
+    def start(self, requests: Sequence[Request]) -> None:
+        """Begins on takes that `speak` will be asked for, if the engine can work meanwhile."""
+        if self._engine and (self._engine.remote or self._engine.concurrency > 1):
+            for request in requests:
+                self._pool = self._pool or ThreadPool(self._engine.concurrency)
+                if request not in self._started:
+                    self._started[request] = self._pool.apply_async(self._speak, [request])
 
     def _speak(self, request: Request) -> Spoken | str:
         try:
@@ -88,7 +116,7 @@ class Speaker:
         except VoicesError as error:
             self._timeouts = self._timeouts + 1 if isinstance(error, EngineTimeoutError) else 0
             if isinstance(error, EngineError) or self._timeouts >= TIMEOUTS_IN_A_ROW:
-                self._dead = str(error)
+                self.dead = str(error)
             return str(error)
         self._timeouts = 0
         return Spoken(audio, None if embedding is None else tuple(embedding))
@@ -103,7 +131,9 @@ class Speaker:
         raise ClipError(f"the engine has no style {name!r}; {suggestion(name, self._styles)}")
 
     def close(self) -> None:
-        engine, self._engine = self._engine, None
+        if self._pool:
+            self._pool.terminate()
+        engine, self._engine, self._pool, self._started = self._engine, None, None, {}
         if engine:
             try:
                 engine.close()

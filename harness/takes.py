@@ -1,6 +1,6 @@
 """Synthesizes and measures one voice's takes, each once, in batches, as tests ask for them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,7 +12,7 @@ from harness.files import file_name
 from harness.measure import Job, Measurer
 from harness.measurements import Measurements
 from harness.results import TakeRecord
-from harness.synthesis import Speaker, Spoken, seed_for
+from harness.synthesis import Speaker, Spoken, request_for
 
 LARGEST_BATCH = 32
 Line = tuple[str, str]  # style, probe
@@ -53,18 +53,24 @@ class Takes:
     def __getitem__(self, line: Line) -> list[Take]:
         if line not in self._done:
             self.waiting.pop(line, None)
-            lines = [line, *islice(self.waiting, max(1, self._batch // self.count) - 1)]
+            lines = [line, *islice(self.waiting, self._lines_a_batch - 1)]
             self._batch = min(2 * self._batch, LARGEST_BATCH)
             self._draw(lines)
         return self._done[line]
 
+    @property
+    def _lines_a_batch(self) -> int:
+        return max(1, self._batch // self.count)
+
     def _draw(self, lines: list[Line]) -> None:
-        requests = [self._request(*line, n) for line in lines for n in range(1, self.count + 1)]
+        requests = self._requests(lines)
         done, answers = len(self._done) * self.count, []
         total = done + len({*lines, *self.waiting}) * self.count
         for answer in self.speaker.speak(requests):
             answers.append(answer)
             self._progress(f"{self.voice.name}: take {done + len(answers)} of {total}")
+        later = (line for line in self.waiting if line not in lines)
+        self.speaker.start(self._requests(islice(later, self._lines_a_batch)))
         jobs = [
             Job(answer.audio, self.voice.script(probe), self.voice.limits(request.style, probe))
             for request, answer in zip(requests, answers, strict=True)
@@ -84,10 +90,12 @@ class Takes:
         if not self.waiting:
             self.speaker.close()
 
-    def _request(self, style: str, probe: str, take: int) -> Request:
-        voice, text = self.voice, self.probes[probe].text
-        seed = seed_for(voice, style, text, take)
-        return Request(voice.name, style, probe, text, voice.language, take, seed)
+    def _requests(self, lines: Iterable[Line]) -> list[Request]:
+        return [
+            request_for(self.voice, style, self.probes[probe], number)
+            for style, probe in lines
+            for number in range(1, self.count + 1)
+        ]
 
     def _keep(self, request: Request, spoken: Spoken, measured: Measurements) -> Take:
         name = "/".join(map(file_name, ("audio", request.voice, request.style, request.probe)))
@@ -98,8 +106,8 @@ class Takes:
             request.text,
             request.seed,
             audio=audio,
-            heard=measured.hearing.text if measured.hearing else None,
-            speech=measured.timeline.speech if measured.timeline else None,
+            heard=measured.heard,
+            speech=measured.speech,
             prosody=measured.prosody,
             embedding=spoken.embedding,
         )

@@ -51,8 +51,10 @@ def build_timeline(samples: np.ndarray, frames: Frames, alignment: Alignment) ->
     end = max(end, start + 1)
     active = frames.active.copy()
     active[:start] = active[end:] = False
-    surplus, suspect = _surplus(active, layout, start, end)
-    copy = closest_copy(frames, suspect)
+    surplus, over = _surplus(active, layout, start, end)
+    copy = closest_copy(frames, over > 0.27)
+    if not copy and not _says_twice(alignment.letters):
+        copy = closest_copy(frames, over > 0.12, exact=True)
     speech = _span(start, end)
     return Timeline(
         speech=speech,
@@ -66,6 +68,15 @@ def build_timeline(samples: np.ndarray, frames: Frames, alignment: Alignment) ->
         beat=float(active.sum() * STEP + USUAL_BEAT / 2) / (layout.total + 1.5),
         dark=is_dark(frames, speech),
     )
+
+
+def _says_twice(letters: list[Letter]) -> bool:
+    """Whether the script has the same two beats in two places."""
+    sounded = [letter for letter in letters if letter.beats]
+    size = 2 if any(letter.beats == 1 for letter in sounded) else 4
+    text = "".join(letter.text for letter in sounded).lower()
+    runs_of_letters = [text[i : i + size] for i in range(len(text) - size + 1)]
+    return len(set(runs_of_letters)) < len(runs_of_letters)
 
 
 def _span(start: int, end: int) -> Span:
@@ -174,17 +185,16 @@ def _ending(frames: Frames, active: np.ndarray, layout: _Layout, end: int) -> Ex
 def _surplus(
     active: np.ndarray, layout: _Layout, start: int, end: int
 ) -> tuple[Excess, np.ndarray]:
-    """The few letters that take longest for their beats, and all frames that are well over."""
+    """The few letters that take longest for their beats, and how far over each frame is."""
     at = np.array([start, *layout.at.clip(start, end), end])
     beats = np.array([0, *layout.beats, layout.total])
     sounded = np.append(0, np.cumsum(active) * STEP)[np.minimum(at, len(active))]
-    worst, suspect = Excess(_span(start, end), 0), np.zeros(len(active), bool)
+    worst, most = Excess(_span(start, end), 0), np.zeros(len(active))
     for i in range(len(at)):
         for j in range(i + 1, int(np.searchsorted(beats, beats[i] + 5, "right"))):
             seconds, length = sounded[j] - sounded[i], beats[j] - beats[i]
             over = seconds - length * _pace(sounded[-1] - seconds, layout.total - length)
-            if over > 0.27:
-                suspect[at[i] : at[j]] = True
+            most[at[i] : at[j]] = np.maximum(most[at[i] : at[j]], over)
             if over > worst.seconds:
                 worst = Excess(_span(at[i], at[j]), float(over))
-    return worst, suspect
+    return worst, most

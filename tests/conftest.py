@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import servers
 import yaml
 from hypothesis import settings
 from junitparser import JUnitXml
@@ -101,6 +102,20 @@ def project(pytester, recognizer, monkeypatch):
     monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", lambda self: None)
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent.parent))
     return Project(pytester)
+
+
+@pytest.fixture
+def serve():
+    started = []
+
+    def serve(answer):
+        started.append(servers.Loopback(answer))
+        return started[-1]
+
+    yield serve
+    for server in started:
+        server.shutdown()
+        server.server_close()
 
 
 def speak(folder, text="こんにちは。", count=1, first=1, **voice):

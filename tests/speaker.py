@@ -1,7 +1,9 @@
 """A real voice (Open JTalk) that can be made to go wrong. It is also a `python` engine."""
 
 import functools
+import json
 import os
+import signal
 
 import numpy as np
 import pyopenjtalk
@@ -13,9 +15,17 @@ STYLES = {"neutral": (1.0, 0), "joy": (1.1, 3), "calm": (0.85, -2)}
 
 
 @functools.cache
-def say(text, style="neutral"):
-    samples, rate = pyopenjtalk.tts(text, *STYLES[style])
+def say(text, style="neutral", higher=0):
+    speed, pitch = STYLES[style]
+    samples, rate = pyopenjtalk.tts(text, speed, pitch + higher)
     return soxr.resample(samples / 65536, rate, 24_000).astype(np.float32), 24_000
+
+
+def other_speaker(text, style="neutral", size=1.4):
+    """A larger vocal tract, at the same pitch and pace."""
+    speed, pitch = STYLES[style]
+    samples, rate = pyopenjtalk.tts(text, speed * size, pitch + 12 * np.log2(size))
+    return samples / 65536, round(rate / size)
 
 
 def damaged(text, kind, way=None, style="neutral", seed=0):
@@ -44,8 +54,28 @@ class Speaker:
             return samples * 0.7, rate
         if fault == "wrong words":
             return say("さようなら。", style)
-        if fault == "other speaker":  # a larger vocal tract, at the same pitch and pace
-            speed, pitch = STYLES[style]
-            samples, rate = pyopenjtalk.tts(text, speed * 1.2, pitch + 3.16)
-            return samples / 65536, round(rate / 1.2)
+        if fault == "other speaker":
+            return other_speaker(text, style, 1.2)
         return damaged(text, fault, style=style)
+
+
+class Sampler:
+    """Each take of a line differs. `plan` gives each take's extra semitones, or its fault."""
+
+    def __init__(self, folder):
+        self.log = folder / "calls.log"
+
+    def __call__(self, text, style, take, seed, caption, reference, plan=(0, 2, 1), only=None):
+        calls = len(self.log.read_text("utf-8").splitlines()) if self.log.exists() else 0
+        if str(calls) == os.environ.get("KILL_AFTER"):
+            os.kill(os.getpid(), signal.SIGKILL)
+        with self.log.open("a", encoding="utf-8") as log:
+            print(json.dumps([text, style, take, seed, caption, reference]), file=log)
+        step = plan[(take - 1) % len(plan)] if only in (None, text) else take / 10
+        if step == "crash":
+            raise RuntimeError("out of cheese")
+        if step == "other speaker":
+            return other_speaker(text, style)
+        if isinstance(step, str):
+            return damaged(text, step, style=style, seed=take)
+        return say(text, style, step)

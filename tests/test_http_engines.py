@@ -12,20 +12,7 @@ import servers
 from conftest import speak
 from harness.cli import main
 from harness.hub import hub_file
-
-
-@pytest.fixture
-def serve():
-    started = []
-
-    def serve(answer):
-        started.append(servers.Loopback(answer))
-        return started[-1]
-
-    yield serve
-    for server in started:
-        server.shutdown()
-        server.server_close()
+from harness.measure import Measurer
 
 
 @pytest.fixture
@@ -249,3 +236,20 @@ def test_http_passes_against_pipers_own_server(project):
             project.gate().assert_outcomes(passed=13)
         finally:
             server.kill()
+
+
+def test_a_server_speaks_the_next_takes_while_whisper_listens(project, serve, monkeypatch):
+    server, measure, asked = serve(servers.gpt_sovits), Measurer.measure, []
+
+    def listening(self, jobs):
+        deadline = time.monotonic() + 20
+        while len(server.calls) < 2 and time.monotonic() < deadline:
+            time.sleep(0.01)
+        asked.append(len(server.calls))
+        return measure(self, jobs)
+
+    monkeypatch.setattr(Measurer, "measure", listening)
+    keys = VOICES["http"][1] | {"styles": ["neutral"]}
+    project.configure({"a": {"engine": "http", "url": server.url, **keys}})
+    project.gate("-k", "trailing").assert_outcomes(passed=2)
+    assert asked == [2, 2]

@@ -159,7 +159,7 @@ def test_compare(project, capsys):
 
     assert main(["compare", "a", "b"]) == 1
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
-    assert lines[:-1] == [
+    assert lines[:-2] == [
         "cured trailing better 1 of 2 takes fail in A, 0 of 2 in B",
         "ill trailing worse 0 of 2 takes fail in A, 1 of 2 in B",
         "quiet neutral loudness worse 3.1 LU quieter than A",

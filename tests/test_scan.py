@@ -1,4 +1,6 @@
 import json
+import re
+import weakref
 
 import numpy as np
 import pytest
@@ -6,16 +8,19 @@ import soundfile
 from speaker import damaged, say
 
 import harness
+from benchmarks import synthesize
 from harness.audio import decode_audio, read_audio
 from harness.cli import main
 from harness.corpus.manifest import read_manifest
+from harness.corpus.scanning import Scanner
 from harness.errors import ClipError
 
 HELLO = "こんにちは。"
 
 
 @pytest.fixture
-def corpus(tmp_path, recognizer):
+def corpus(tmp_path, recognizer, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     soundfile.write(tmp_path / "good.wav", *say(HELLO), "FLOAT")
     soundfile.write(tmp_path / "tail.wav", *damaged(HELLO, "tail"), "FLOAT")
     (tmp_path / "broken.wav").write_text("not audio")
@@ -72,6 +77,9 @@ def test_manifests_as_people_save_them(tmp_path, text, encoding):
     manifest = read_manifest(tmp_path / "list")
     (row,) = manifest.rows
     assert (manifest.audio_path(row), row.fields["text"]) == (tmp_path / "a.wav", "はい, そう")
+    assert text.startswith(manifest.listing([row]).decode(encoding)[:8])
+    (tmp_path / "list").write_bytes(manifest.listing([row, row]))
+    assert [again.fields for again in read_manifest(tmp_path / "list").rows] == [row.fields] * 2
 
 
 def test_quotation_marks_swallow_no_row(tmp_path):
@@ -113,3 +121,71 @@ def test_an_overlong_clip_is_refused(tmp_path):
     soundfile.write(tmp_path / "a.flac", np.zeros(301 * 8000), 8000)
     with pytest.raises(ClipError, match="over the limit of 300 s"):
         decode_audio((tmp_path / "a.flac").read_bytes())
+
+
+def test_kept_and_rejected_lists_and_other_limits(corpus, capsys):
+    lines = [f"{name}.wav|mei|JP|{HELLO}\r\n" for name in ("tail", "good", "gone")]
+    (corpus / "esd.list").write_bytes("".join(lines).encode("cp932"))
+    (folder := corpus / "reports/scan").mkdir(parents=True)
+    (folder / "kept.list").write_text("the user's own")
+    others = ["--what-if=trailing.max_seconds=2", "--what-if=loudness.min_lufs=-10"]
+    for _ in range(2):
+        assert main(["scan", "esd.list", "--device=cpu", *others]) == 1
+    assert (folder / "kept.list").read_bytes().decode("cp932") == lines[1]
+    assert (folder / "rejected.list").read_bytes().decode("cp932") == lines[0] + lines[2]
+    assert [path.read_text() for path in folder.glob("*.bak")] == ["the user's own"]
+    printed = capsys.readouterr().out
+    assert "with trailing.max_seconds=2: 1 clips gained, 0 lost" in printed
+    assert "with loudness.min_lufs=-10: 0 clips gained, 1 lost" in printed
+    assert main(["scan", "reports/scan/kept.list"]) == 2
+    assert (folder / "kept.list").exists()
+
+
+def test_outliers_flat_styles_and_probes_in_the_corpus(corpus, capsys):
+    texts = [
+        "窓を開けてください。",
+        "今日は雨です。",
+        "駅まで歩きます。",
+        "猫が寝ています。",
+        "また来ますね。",
+    ]
+    clips = [(style, text, say(text, style)) for style in ("neutral", "joy") for text in texts]
+    clips += [("calm", text, say(text)) for text in texts]
+    samples, rate = say(texts[0], "joy")
+    clips.append(("joy", texts[0], (samples * 3.5, rate)))
+    rows = ["file,text,speaker,style"]
+    for number, (style, text, audio) in enumerate(clips):
+        soundfile.write(corpus / f"{number}.wav", *audio, "FLOAT")
+        rows.append(f"{number}.wav,{text},mei,{style}")
+    (corpus / "list.csv").write_text("\n".join(rows), "utf-8")
+    (corpus / "probes.yaml").write_text("- 今日は、雨です\n- 今日は晴れです。\n", "utf-8")
+    assert main(["scan", "list.csv", "--device=cpu", "--probes=probes.yaml"]) == 0
+    printed = capsys.readouterr().out
+    assert re.findall(r"OUTLIER (\S+)\n  (\w+)", printed) == [("15.wav", "loudness")]
+    assert re.findall(r"mei +(\w+) .*too near neutral", printed) == ["calm"]
+    assert 'test nothing new: "今日は、雨です"\n' in printed
+
+
+def test_a_clip_of_another_speaker_is_an_outlier(corpus, capsys):
+    for number, text in enumerate(synthesize.sentences("en", "tune")[:6]):
+        voice = "en_US-ljspeech-medium" if number else "en_US-john-medium"
+        synthesize.say(voice, text, seed=number).write(corpus / f"own/{number}.wav")
+        (corpus / f"own/{number}.txt").write_text(text)
+    assert main(["scan", "own", "--device=cpu"]) == 0
+    assert re.findall(r"OUTLIER (\S+)\n  identity", capsys.readouterr().out) == ["0.wav"]
+
+
+def test_the_gate_names_probes_that_are_in_the_voices_corpus(project):
+    (project.path / "esd.list").write_text("1.wav|a|JP|はい。こんにちは！\n", "utf-8")
+    project.configure({"a": {"corpus": "esd.list"}, "b": {"corpus": "gone.list"}})
+    project.record().stdout.fnmatch_lines(
+        ['a: *test nothing new: "こんにちは。"', "b: the probes were not compared*gone.list*"]
+    )
+
+
+def test_a_long_manifest_holds_one_batch_of_audio(corpus):
+    held, most = weakref.WeakSet(), 0
+    for batch in Scanner(write(corpus, *["good.wav"] * 300), device="cpu").batches():
+        held.update(job.audio for _, job in batch)
+        most = max(most, len(held))
+    assert most == 64

@@ -9,6 +9,7 @@ _LAGS = range(25, 300)
 # Squared distance between two stretches over their own variance. A syllable that the script has
 # twice can come this near too, so only sound that the script leaves unexplained is searched.
 _COPY_DISTANCE = 0.2
+_EXACT_DISTANCE = 0.035  # different syllables stay twice as far apart
 _LONGEST_HOLD = 200  # frames either way
 
 
@@ -30,7 +31,9 @@ def steadiest(frames: Frames, first: int, last: int, tolerance: float) -> tuple[
     return best
 
 
-def closest_copy(frames: Frames, suspect: np.ndarray) -> tuple[int, int] | None:
+def closest_copy(
+    frames: Frames, suspect: np.ndarray, exact: bool = False
+) -> tuple[int, int] | None:
     """The later of two near-identical stretches, at least one of them in `suspect` frames."""
     if not suspect.any():
         return None
@@ -38,7 +41,7 @@ def closest_copy(frames: Frames, suspect: np.ndarray) -> tuple[int, int] | None:
     variance = (moving_mean(x**2, _COMPARED) - moving_mean(x, _COMPARED) ** 2).sum(1)
     kernel, half = np.ones(_COMPARED) / _COMPARED, _COMPARED // 2
     busy = moving_mean(frames.active, _COMPARED) > 0.65
-    best, found = _COPY_DISTANCE, None
+    best, found = _EXACT_DISTANCE if exact else _COPY_DISTANCE, None
     for lag in _LAGS:
         if len(x) - lag < _COMPARED:
             break

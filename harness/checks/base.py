@@ -23,11 +23,12 @@ class Judge:
         message: str,
         span: Span | None = None,
         noise: float | None = None,
+        noise_origin: str = "the baseline's take-to-take spread",
     ) -> Finding:
         """`noise` is what chance alone can reach; the limit is never below it."""
         limit, origin = self._limit(name), self.limits.origin(self.check, name)
         if limit is not None and noise is not None and noise > limit:
-            limit, origin = round(noise, 2), "the baseline's take-to-take spread"
+            limit, origin = round(noise, 2), noise_origin
         passed = limit is None or value <= limit
         status: Status = "pass" if passed else "fail"
         return Finding(status, message, round(value, 3), limit, unit, span, origin)

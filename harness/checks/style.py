@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.checks.base import Judge, first_failure
 from harness.checks.drift import Reference, delivery
-from harness.findings import Finding, Status
+from harness.findings import Finding, Gauge, Status
 from harness.limits import Limits
 from harness.styles import STYLE_SCALES, UNITS, Summaries, distance, shifts
 
@@ -29,20 +29,22 @@ def check(
     limits: Limits,
 ) -> Finding:
     """Neutral itself has no `contrast`."""
-    judge, findings = Judge("style", limits), []
+    judge, findings, gauge = Judge("style", limits), [], None
     summary = Finding("pass", f"{name} is the neutral style")
     if contrast:
         floor = "min_embedding_distance" if contrast.embedded else "min_distance"
         message = f"{name} is {contrast.distance:.2f} from {contrast.neutral}"
         summary = judge.at_least(floor, contrast.distance, "or more", message)
         findings.append(replace(summary, message=f"{message}: it has collapsed onto it"))
+        gauge = Gauge(round(contrast.distance, 3), summary.limit)
     if reference:
         if contrast and (recorded := _recorded(name, now, contrast, reference)) is not None:
-            findings.append(kept_distance(name, now, contrast, reference, recorded, limits))
+            findings.append(kept := kept_distance(name, now, contrast, reference, recorded, limits))
+            gauge = kept.gauge and replace(kept.gauge, floor=summary.limit)
         drift = delivery(now, reference, limits)
         findings.append(replace(drift, message=f"{name} is {drift.message}"))
         findings += _lookalike(name, now, reference, limits)
-    return first_failure(findings, summary)
+    return replace(first_failure(findings, summary), gauge=gauge)
 
 
 def _recorded(name: str, now: Summaries, contrast: Contrast, reference: Reference) -> float | None:
@@ -96,7 +98,8 @@ def kept_distance(
     allowed = max(tolerance, noise)
     origin = "the baseline's take-to-take spread" if noise > tolerance else finding.origin
     status: Status = "pass" if change <= allowed else "fail"
-    return replace(finding, status=status, limit=round(allowed, 2), origin=origin)
+    gauge = Gauge(round(current, 3), None, round(recorded, 3), round(allowed, 2))
+    return replace(finding, status=status, limit=round(allowed, 2), origin=origin, gauge=gauge)
 
 
 def _lookalike(name: str, now: Summaries, reference: Reference, limits: Limits) -> list[Finding]:

@@ -4,14 +4,30 @@ from argparse import Namespace
 
 from harness import reports
 from harness.comparison import compare
+from harness.errors import VoicesError
+from harness.files import shown
+from harness.reports import html
+from harness.reports.html.comparison import comparison_page
 from harness.reports.terminal import columns
 
 
 def run(arguments: Namespace) -> int:
-    found = compare(reports.read(arguments.a), reports.read(arguments.b))
-    shown = [c for c in found if arguments.all or c.change != "within noise"]
-    for line in columns([[c.voice, c.subject, c.change, c.message] for c in shown]):
+    a, b = (path if path.is_dir() else path.parent for path in (arguments.a, arguments.b))
+    if (folder := arguments.report).resolve() in (a.resolve(), b.resolve()):
+        raise VoicesError(f"{shown(folder)} holds a run that is compared; give another --report")
+    html.clear(folder, "compare")
+    old, new = reports.read(arguments.a), reports.read(arguments.b)
+    found = compare(old, new)
+    rows = [
+        [voice, c.subject, c.change, c.finding.message]
+        for voice, comparisons in found.items()
+        for c in comparisons
+        if arguments.all or c.change != "within noise"
+    ]
+    for line in columns(rows):
         print(line)
-    changes = [comparison.change for comparison in found]
+    page = html.write(comparison_page(found, old, a, new, b), folder)
+    print(f"report: {shown(page)}")
+    changes = [c.change for comparisons in found.values() for c in comparisons]
     print(", ".join(f"{changes.count(c)} {c}" for c in ("worse", "better", "within noise")))
     return int("worse" in changes)

@@ -7,11 +7,11 @@ from functools import partial
 
 from harness.baselines import baseline_path, load_baseline
 from harness.config import Config, Voice, load_config
+from harness.corpus.overlap import corpus_overlap
 from harness.devices import resolve_device
-from harness.engines import Request
 from harness.errors import VoicesError
 from harness.files import shown
-from harness.synthesis import Speaker, seed_for
+from harness.synthesis import Speaker, request_for
 
 
 def run(arguments: Namespace) -> int:
@@ -21,6 +21,8 @@ def run(arguments: Namespace) -> int:
     for name, voice in config.voices.items():
         steps[f"{name} engine"] = partial(_engine, voice)
         steps[f"{name} baseline"] = partial(_baseline, config, voice)
+        if voice.settings.corpus:
+            steps[f"{name} corpus"] = partial(_corpus, voice)
     status = 0
     for name, step in steps.items():
         try:
@@ -43,22 +45,15 @@ def _engine(voice: Voice) -> str:
     resolve_device(voice.settings.device)
     probe = voice.probes[0]
     with closing(Speaker(voice)) as speaker:
-        requests = [
-            Request(
-                voice.name,
-                s,
-                probe.id,
-                probe.text,
-                voice.language,
-                1,
-                seed_for(voice, s, probe.text, 1),
-            )
-            for s in speaker.styles()
-        ]
+        requests = [request_for(voice, style, probe, 1) for style in speaker.styles()]
         for request, answer in zip(requests, speaker.speak(requests), strict=True):
             if isinstance(answer, str):
                 raise VoicesError(f"style {request.style}: {answer}")
     return f"speaks {', '.join(request.style for request in requests)}"
+
+
+def _corpus(voice: Voice) -> str:
+    return corpus_overlap(voice) or "holds none of the probes"
 
 
 def _baseline(config: Config, voice: Voice) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from harness.config import NEUTRAL_NAMES
+from harness.config import neutral_among
 from harness.credentials import redact
 from harness.engines import Context, engine_class
 from harness.engines.server import Server
@@ -108,5 +108,5 @@ def _discover(name: str, options: dict[str, Any]) -> dict[str, dict[str, Any]]:
 
 
 def _neutral(styles: list[str]) -> dict[str, str]:
-    unnamed = styles and not any(style.lower() in NEUTRAL_NAMES for style in styles)
+    unnamed = styles and not neutral_among(styles)
     return {"neutral": styles[0]} if unnamed else {}

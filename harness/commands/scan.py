@@ -1,75 +1,106 @@
 """`voices scan`"""
 
 import json
-import sys
+import shlex
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
-
-from pydantic import RootModel
 
 from harness.checks import CLIP_CHECKS
-from harness.corpus.scanning import Scan, scan
-from harness.documents import Document
+from harness.commands.common import limits, print_some, scanner_options
+from harness.config import load_config
+from harness.corpus.overlap import overlap_note, probes_among
+from harness.corpus.page import scan_page
+from harness.corpus.scanning import Scan, ScannedClip, scan
+from harness.corpus.survey import Group, survey
 from harness.errors import VoicesError
 from harness.files import shown, write_atomically
+from harness.probes import Probe, load_probes
+from harness.reports import html
 from harness.reports.terminal import columns
-
-_CLIPS_SHOWN = 50
 
 
 def run(arguments: Namespace) -> int:
+    manifest, folder = arguments.manifest, arguments.report
+    lists = [path for name in ("kept", "rejected") for path in folder.glob(f"{name}*")]
+    lists = [path for path in lists if path.stem in ("kept", "rejected")]
+    if manifest.resolve() in (path.resolve() for path in lists):
+        raise VoicesError(f"the report would replace {shown(manifest)}; give another --report")
     if out := arguments.json:
-        if out.resolve() == arguments.manifest.resolve() or out.is_dir():
+        if out.resolve() == manifest.resolve() or out.is_dir():
             raise VoicesError(f"--json {shown(out)}: that is the manifest or a folder")
         out.unlink(missing_ok=True)  # or a scan that stops would leave the last one's results
-    result = scan(
-        arguments.manifest,
-        model=arguments.model,
-        device=arguments.device,
-        language=arguments.language,
-        profile=arguments.profile,
-        limits=_limits(arguments.limit),
-        dictionary=arguments.dictionary and _dictionary(arguments.dictionary),
-        progress=lambda done, total: print(f"{done} of {total} clips", file=sys.stderr),
-    )
+    html.clear(folder, "scan", lists)
+    probes, notes = _probes(arguments.probes)
+    what_if = [limits([setting]) for setting in arguments.what_if]
+    result = scan(manifest, what_if=what_if, only=arguments.only, **scanner_options(arguments))
+
+    groups = survey(result)
+    if seen := probes_among(probes, result.manifest.rows):
+        notes.append(overlap_note(seen, manifest))
+    for setting, other in zip(arguments.what_if, result.what_if, strict=True):
+        notes.append(f"with {setting}: {len(other.gained)} clips gained, {len(other.lost)} lost")
     if out:
-        clips = [clip.as_json() for clip in result.clips]
-        write_atomically(out, json.dumps({"clips": clips}, ensure_ascii=False) + "\n")
-    print("\n".join(_summary(result)))
+        clips = ",\n".join(json.dumps(clip.as_json(), ensure_ascii=False) for clip in result.clips)
+        write_atomically(out, f'{{"clips": [\n{clips}\n]}}\n')
+    _print(result, groups, notes)
+    page = html.write(scan_page(result, groups, notes, _command(arguments)), folder)
+    for name, passing in {"kept": True, "rejected": False}.items():
+        rows = (clip.row for clip in result.clips if (clip.status == "pass") == passing)
+        write_atomically(folder / f"{name}{result.manifest.suffix}", result.manifest.listing(rows))
+    print(f"report: {shown(page)}, with the kept and rejected lists beside it")
     return 0 if result.passed else 1
 
 
-def _limits(settings: list[str]) -> dict[str, dict[str, Any]]:
-    limits: dict[str, dict[str, Any]] = {}
-    for setting in settings:
-        key, _, value = setting.partition("=")
-        check, _, name = key.partition(".")
-        if not (name and value):
-            raise VoicesError(f"--limit {setting}: expected the form trailing.min_level=-30")
-        limits.setdefault(check, {})[name] = None if value == "null" else value
-    return limits
+def _probes(files: list[Path] | None) -> tuple[list[Probe], list[str]]:
+    """A scan needs no config, so a fault in one is only a note."""
+    if files or not (config := Path("voices.yaml")).exists():
+        return [probe for file in files or () for probe in load_probes(file)], []
+    try:
+        return [
+            probe for voice in load_config(config).voices.values() for probe in voice.probes
+        ], []
+    except VoicesError as error:
+        return [], [f"the probes were not compared with the corpus: {error}"]
 
 
-def _dictionary(path: Path) -> dict[str, str]:
-    document = Document(path)
-    return document.parse(RootModel[dict[str, str]], document.data).root
+def _command(arguments: Namespace) -> str:
+    """The same scan, without what it writes."""
+    words = ["voices", "scan", shown(arguments.manifest)]
+    usual = {"model": "small", "language": None, "profile": "business", "dictionary": None}
+    words += [
+        f"--{k}={v}" for k, default in usual.items() if (v := getattr(arguments, k)) != default
+    ]
+    return shlex.join([*words, *(f"--limit={setting}" for setting in arguments.limit)])
 
 
-def _summary(result: Scan) -> list[str]:
-    lines, red = [], [clip for clip in result.clips if clip.status != "pass"]
-    for clip in red[:_CLIPS_SHOWN]:
-        if clip.measurements is None:
-            lines.append(f"ERROR {next(iter(clip.checks.values()))}")
-            continue
-        lines.append(f"FAILED {clip.file}")
-        lines += [f"  {name}: {f}" for name, f in clip.checks.items() if f.status != "pass"]
-        lines += [f"  script  {clip.text}", f"  heard   {clip.heard or ''}"]
-    if len(red) > _CLIPS_SHOWN:
-        lines.append(f"and {len(red) - _CLIPS_SHOWN} more; --json lists them all")
-    rows = [["check", "pass", "fail", "error"]]
-    for check in CLIP_CHECKS:
-        statuses = [clip.checks[check].status for clip in result.clips]
-        rows.append([check, *(str(statuses.count(status)) for status in ("pass", "fail", "error"))])
+def _print(result: Scan, groups: list[Group], notes: list[str]) -> None:
+    red = [clip for clip in result.clips if clip.status != "pass"]
+    print_some(list(map(_described, red)), "; --json lists them all")
+    outliers = [outlier for group in groups for outlier in group.outliers]
+    print_some([f"OUTLIER {o.clip.file}\n  {o.check}: {o.finding}" for o in outliers])
+    rows = [["voice", "style", "clips", "kept", "minutes", *CLIP_CHECKS, "unread", "distance"]]
+    for group in groups:
+        failed, kept, away = group.failed, group.kept, group.distance
+        rows.append(
+            [
+                group.voice or "-",
+                group.style or "-",
+                str(len(group.clips)),
+                f"{len(kept)} ({len(kept) / len(group.clips):.0%})",
+                f"{sum(clip.seconds for clip in kept) / 60:.1f}",
+                *(str(failed[check]) for check in CLIP_CHECKS),
+                str(sum(clip.status == "error" for clip in group.clips)),
+                f"{away.value:.1f}{', too near neutral' * group.flat}" if away else "-",
+            ]
+        )
     total = len(result.clips)
-    return [*lines, *columns(rows), f"{total - len(red)} of {total} clips pass every check"]
+    print("\n".join([*columns(rows), *notes]))
+    print(f"{total - len(red)} of {total} clips pass every check")
+
+
+def _described(clip: ScannedClip) -> str:
+    if clip.status == "error":
+        return f"ERROR {next(iter(clip.checks.values()))}"
+    found = [f"  {name}: {f}" for name, f in clip.checks.items() if f.status != "pass"]
+    facts = [f"  script  {clip.text}", f"  heard   {clip.heard or ''}"]
+    return "\n".join([f"FAILED {clip.file}", *found, *facts])

@@ -6,12 +6,12 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
 
 from harness.errors import VoicesError
-from harness.files import read_text, resolve, shown
+from harness.files import read_encoded, read_text, resolve, shown
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus")
 _ALIASES = {
@@ -25,18 +25,22 @@ _ALIASES = {
         "audiofilepath",
         "ファイル",
     ],
-    "text": ["sentence", "transcript", "transcription", "script", "テキスト"],
+    "text": ["sentence", "transcript", "transcription", "script", "テキスト", "セリフ"],
     "language": ["lang", "locale"],
-    "voice": ["speaker"],
-    "style": ["emotion"],
-    "reading": [],
+    "voice": ["speaker", "話者"],
+    "style": ["emotion", "スタイル", "感情"],
+    "reading": ["読み"],
+    "caption": [],
+    "id": [],
 }
+_AUDIO_FOLDERS = ("", "wavs", "raw")
 _TITLE_LINES = 20  # that may stand above the header
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     line: int
+    raw: str  # as it is written
     fields: dict[str, str]
     problem: str | None = None  # why the line cannot be read
 
@@ -45,7 +49,9 @@ class Row:
 class Manifest:
     path: Path
     rows: list[Row]
-    audio_folders: Sequence[str] = field(default=("",))
+    header: str = ""  # what stands above the rows
+    audio_folders: Sequence[str] = ("",)
+    encoding: str = "utf_8"
 
     @property
     def folder(self) -> Path:
@@ -62,25 +68,35 @@ class Manifest:
     def place(self, row: Row) -> str:
         return shown(self.path) if self.path.is_dir() else f"{shown(self.path)}:{row.line}"
 
+    @property
+    def suffix(self) -> str:
+        return ".tsv" if self.path.is_dir() else self.path.suffix
 
-def read_manifest(path: Path) -> Manifest:
+    def listing(self, rows: Iterable[Row]) -> bytes:
+        """A manifest like this one, with these rows alone."""
+        lines = (row.raw if row.raw.endswith(("\n", "\r")) else row.raw + "\n" for row in rows)
+        return (self.header + "".join(lines)).encode(self.encoding, "replace")
+
+
+def read_manifest(path: Path, required: Sequence[str] = ("file", "text")) -> Manifest:
     if path.is_dir():
-        manifest = Manifest(path, list(_folder_rows(path)))
+        manifest = Manifest(path, list(_folder_rows(path)), "file\ttext\n")
     else:
-        lines = io.StringIO(read_text(path), newline="").readlines()
+        text, encoding = read_encoded(path)
+        lines = io.StringIO(text, newline="").readlines()
         first = next((line for line in lines if line.strip()), "")
         if first.lstrip().startswith("{"):
             manifest = Manifest(path, list(_json_rows(lines)))
-        elif table := _table(path, lines):
+        elif table := _table(path, lines, required):
             manifest = table
         elif "|" in first:
-            manifest = Manifest(path, list(_bar_rows(lines)), ("", "wavs", "raw"))
+            manifest = Manifest(path, list(_bar_rows(lines)), audio_folders=_AUDIO_FOLDERS)
         elif first:
-            raise VoicesError(
-                f"{shown(path)}: no header with the columns 'file' and 'text' was found"
-            )
+            columns = " and ".join(map(repr, required))
+            raise VoicesError(f"{shown(path)}: no header with the columns {columns} was found")
         else:
             raise VoicesError(f"{shown(path)}: is empty")
+        manifest = replace(manifest, encoding=encoding)
     if not manifest.rows:
         raise VoicesError(f"{shown(path)}: lists nothing")
     return manifest
@@ -96,17 +112,17 @@ def _columns(names: Sequence[str]) -> dict[str, list[int]]:
     return found
 
 
-def _table(path: Path, lines: list[str]) -> Manifest | None:
+def _table(path: Path, lines: list[str], required: Sequence[str]) -> Manifest | None:
     for number, line in enumerate(lines[:_TITLE_LINES]):
         for separator in "\t,;|":
             names = _cells(line, separator)
             columns = _columns(names)
-            if columns.keys() >= {"file", "text"}:
-                if twice := [name for name, places in columns.items() if len(places) > 1]:
+            if columns.keys() >= set(required):
+                if twice := [name for name in columns if len(columns[name]) > 1 and name != "id"]:
                     raise VoicesError(f"{shown(path)}:{number + 1}: two columns are {twice[0]!r}")
-                places = {name: index for name, (index,) in columns.items()}
+                places = {name: index for name, (index, *_) in columns.items()}
                 rows = _table_rows(lines, number + 1, separator, places, len(names))
-                return Manifest(path, list(rows))
+                return Manifest(path, list(rows), "".join(lines[: number + 1]))
     return None
 
 
@@ -145,7 +161,7 @@ def _table_rows(
             problem = (
                 f"{len(cells)} cells under {width} columns; quote a text that has {separator!r}"
             )
-            yield Row(number, fields, problem if "".join(cells[width:]).strip() else None)
+            yield Row(number, record, fields, problem if "".join(cells[width:]).strip() else None)
 
 
 def _json_rows(lines: list[str]) -> Iterator[Row]:
@@ -154,9 +170,10 @@ def _json_rows(lines: list[str]) -> Iterator[Row]:
             if line.strip():
                 values = [(k, v) for k, v in json.loads(line).items() if v is not None]
                 places = _columns([key for key, _ in values])
-                yield Row(number, {n: str(values[i][1]).strip() for n, (i, *_) in places.items()})
+                fields = {name: str(values[i][1]).strip() for name, (i, *_) in places.items()}
+                yield Row(number, line, fields)
         except (ValueError, AttributeError, RecursionError) as error:
-            yield Row(number, {}, f"not a JSON object ({error})")
+            yield Row(number, line, {}, f"not a JSON object ({error})")
 
 
 def _bar_rows(lines: list[str]) -> Iterator[Row]:
@@ -165,9 +182,12 @@ def _bar_rows(lines: list[str]) -> Iterator[Row]:
         cells = [cell.strip() for cell in line.split("|")]
         if len(cells) >= 4 and any(cells):
             fields = dict(zip(("file", "voice", "language", "text"), cells, strict=False))
-            yield Row(number, fields)
+            if (folder := PureWindowsPath(cells[0]).parent.name) not in _AUDIO_FOLDERS:
+                fields["style"] = folder  # as Style-Bert-VITS2 takes it
+            yield Row(number, line, fields)
         elif any(cells):
-            yield Row(number, {"file": cells[0], "text": [*filter(None, cells[1:]), ""][-2:][0]})
+            text = [*filter(None, cells[1:]), ""][-2:][0]
+            yield Row(number, line, {"file": cells[0], "text": text})
 
 
 def _folder_rows(folder: Path) -> Iterator[Row]:
@@ -181,4 +201,6 @@ def _folder_rows(folder: Path) -> Iterator[Row]:
             problem = f"{name} has no .txt or .lab file beside it"
         except VoicesError as error:
             problem = str(error)
-        yield Row(number, {"file": name, "text": text}, problem)
+        raw = io.StringIO()
+        csv.writer(raw, delimiter="\t", lineterminator="\n").writerow([name, text])
+        yield Row(number, raw.getvalue(), {"file": name, "text": text}, problem)

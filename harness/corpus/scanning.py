@@ -1,8 +1,8 @@
 """Runs the per-clip checks on audio that already exists."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +12,18 @@ from harness.audio import read_audio
 from harness.checks import CLIP_CHECKS, judge
 from harness.corpus.manifest import Manifest, Row, read_manifest
 from harness.errors import ClipError, VoicesError
+from harness.files import shown
 from harness.findings import Finding, Status, worst
 from harness.limits import Layer, Limits, Profile, profile_layer
 from harness.measure import Job, Measurer
-from harness.measurements import Measurements
+from harness.measurements import Measurements, Prosody, Span
 from harness.script import Script, guess_language, language_code, unspeakable
 
 _BATCH_CLIPS = 64
 _BATCH_SECONDS = 300
+
+Overrides = Mapping[str, Mapping[str, Any]]  # by check and limit
+Progress = Callable[[int, int], None]  # done, total
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +31,22 @@ class ScannedClip:
     row: Row
     path: Path
     checks: dict[str, Finding]
-    measurements: Measurements | None = None
+    seconds: float = 0
+    heard: str | None = None
+    speech: Span | None = None
+    prosody: Prosody | None = None
+
+    @classmethod
+    def of(cls, row: Row, path: Path, measured: Measurements, limits: Limits) -> "ScannedClip":
+        return cls(
+            row,
+            path,
+            judge(measured, limits),
+            measured.signal.seconds,
+            measured.heard,
+            measured.speech,
+            measured.prosody,
+        )
 
     @property
     def file(self) -> str:
@@ -36,14 +55,6 @@ class ScannedClip:
     @property
     def text(self) -> str:
         return self.row.fields.get("text", "")
-
-    @property
-    def heard(self) -> str | None:
-        return (
-            self.measurements.hearing.text
-            if self.measurements and self.measurements.hearing
-            else None
-        )
 
     @property
     def status(self) -> Status:
@@ -55,9 +66,21 @@ class ScannedClip:
         return {**self.row.fields, **facts, "line": self.row.line, "checks": checks}
 
 
+@dataclass
+class WhatIf:
+    """The files that other limits would let in or keep out."""
+
+    limits: Limits
+    gained: list[str] = field(default_factory=list)
+    lost: list[str] = field(default_factory=list)
+
+
 @dataclass(frozen=True)
 class Scan:
+    manifest: Manifest
+    limits: Limits
     clips: list[ScannedClip]  # in the manifest's order
+    what_if: list[WhatIf]
 
     @property
     def passed(self) -> bool:
@@ -67,51 +90,110 @@ class Scan:
 def scan(
     manifest: str | os.PathLike[str],
     *,
-    model: str = "small",
-    device: str = "auto",
-    language: str | None = None,
-    profile: Profile = "business",
-    limits: Mapping[str, Mapping[str, Any]] | None = None,
-    dictionary: Mapping[str, str] | None = None,
-    cache: bool = True,
-    progress: Callable[[int, int], None] | None = None,
+    what_if: Sequence[Overrides] = (),
+    progress: Progress | None = None,
+    **options: Any,
 ) -> Scan:
-    """Checks each clip of a manifest or folder. `language` is for the rows that name none.
+    """Checks each clip of a manifest or folder, with the `options` of a `Scanner`.
 
     A clip that cannot be read is that clip's error. `VoicesError` means that nothing could run.
     """
-    listed, layered = read_manifest(Path(manifest)), given_limits(profile, limits or {})
-    try:
-        language = language and language_code(language)
-    except ValueError as error:
-        raise VoicesError(str(error)) from None
-    measurer, clips = Measurer(model, device, cache), []
-    prepared = (_prepare(listed, row, language, dictionary, layered) for row in listed.rows)
-    for batch in _batches(prepared):
-        measured = iter(measurer.measure([job for _, _, job in batch if isinstance(job, Job)]))
-        for row, path, job in batch:
-            if isinstance(job, Job):
-                found = next(measured)
-                clips.append(ScannedClip(row, path, judge(found, layered), found))
-            else:
-                clips.append(ScannedClip(row, path, dict.fromkeys(CLIP_CHECKS, job)))
-        if progress:
-            progress(len(clips), len(listed.rows))
-    return Scan(clips)
+    scanner, clips = Scanner(manifest, **options), []
+    others = [WhatIf(scanner.limits_with(overrides)) for overrides in what_if]
+    for batch in scanner.batches(progress):
+        clips += [clip for clip, _ in batch]
+        for other in others:
+            jobs = [(clip, replace(job, limits=other.limits)) for clip, job in batch if job]
+            for (clip, _), again in zip(jobs, scanner.judge(jobs), strict=True):
+                if again.status != clip.status:
+                    (other.gained if again.status == "pass" else other.lost).append(clip.file)
+    return Scan(scanner.manifest, scanner.limits, clips, others)
 
 
-def given_limits(profile: Profile, overrides: Mapping[str, Mapping[str, Any]]) -> Limits:
+Batch = list[tuple[ScannedClip, Job | None]]  # no job where the clip could not be read
+
+
+class Scanner:
+    """Goes through a manifest, holding one batch of audio at a time."""
+
+    def __init__(
+        self,
+        manifest: str | os.PathLike[str],
+        *,
+        model: str = "small",
+        device: str = "auto",
+        language: str | None = None,
+        profile: Profile = "business",
+        limits: Overrides | None = None,
+        dictionary: Mapping[str, str] | None = None,
+        only: Collection[str] = (),
+        cache: bool = True,
+    ) -> None:
+        """`language` is for the rows that name none."""
+        self.manifest = _narrowed(read_manifest(Path(manifest)), set(only))
+        self._profile, self._overrides, self._dictionary = profile, limits or {}, dictionary
+        self.limits = self.limits_with({})
+        try:
+            self._language = language and language_code(language)
+        except ValueError as error:
+            raise VoicesError(str(error)) from None
+        self._measurer = Measurer(model, device, cache)
+
+    def limits_with(self, overrides: Overrides) -> Limits:
+        return _given_limits(self._profile, self._overrides, overrides)
+
+    def batches(self, progress: Progress | None = None) -> Iterator[Batch]:
+        batch: Batch = []
+        for done, row in enumerate(self.manifest.rows, 1):
+            batch.append(self._read(row))
+            seconds = sum(job.audio.seconds for _, job in batch if job)
+            total = len(self.manifest.rows)
+            if len(batch) == _BATCH_CLIPS or seconds >= _BATCH_SECONDS or done == total:
+                judged = iter(self.judge([(clip, job) for clip, job in batch if job]))
+                yield [(next(judged) if job else clip, job) for clip, job in batch]
+                batch = []
+                if progress:
+                    progress(done, total)
+
+    def judge(self, jobs: Sequence[tuple[ScannedClip, Job]]) -> list[ScannedClip]:
+        measured = self._measurer.measure([job for _, job in jobs])
+        return [
+            ScannedClip.of(clip.row, clip.path, found, job.limits)
+            for (clip, job), found in zip(jobs, measured, strict=True)
+        ]
+
+    def _read(self, row: Row) -> tuple[ScannedClip, Job | None]:
+        path, finding, job = self.manifest.audio_path(row), Finding(), None
+        try:
+            script = _script_of(row, self._language, self._dictionary)
+            if not row.fields.get("file"):
+                raise ValueError("no file is named")
+            job = Job(read_audio(path), script, self.limits)
+        except (ValueError, ClipError) as error:
+            finding = Finding("error", f"{self.manifest.place(row)}: {error}")
+        return ScannedClip(row, path, dict.fromkeys(CLIP_CHECKS, finding)), job
+
+
+def _narrowed(manifest: Manifest, files: set[str]) -> Manifest:
+    if unknown := files - {row.fields.get("file") for row in manifest.rows}:
+        raise VoicesError(f"{shown(manifest.path)}: does not list {min(unknown)}")
+    rows = [row for row in manifest.rows if not files or row.fields.get("file") in files]
+    return replace(manifest, rows=rows)
+
+
+def _given_limits(profile: Profile, *overrides: Overrides) -> Limits:
     if profile not in ("business", "casual"):
         raise VoicesError(f"unknown profile {profile!r}; choose business or casual")
     try:
-        return Limits.layered(profile_layer(profile), Layer("given for this run", dict(overrides)))
+        given = (Layer("given for this run", dict(values)) for values in overrides)
+        return Limits.layered(profile_layer(profile), *given)
     except ValidationError as invalid:
         error = invalid.errors()[0]
         cause = "there is no such limit" if error["type"] == "extra_forbidden" else error["msg"]
         raise VoicesError(f"{'.'.join(map(str, error['loc']))}: {cause}") from None
 
 
-def script_of(row: Row, language: str | None, dictionary: Mapping[str, str] | None) -> Script:
+def _script_of(row: Row, language: str | None, dictionary: Mapping[str, str] | None) -> Script:
     if row.problem:
         raise ValueError(row.problem)
     text, reading = row.fields.get("text", ""), row.fields.get("reading")
@@ -121,35 +203,3 @@ def script_of(row: Row, language: str | None, dictionary: Mapping[str, str] | No
     if not named:
         raise ValueError("the language is not clear; add a `language` column or give --language")
     return Script.of(text, language_code(named), reading, dictionary)
-
-
-Prepared = tuple[Row, Path, Job | Finding]
-
-
-def _prepare(
-    manifest: Manifest,
-    row: Row,
-    language: str | None,
-    dictionary: Mapping[str, str] | None,
-    limits: Limits,
-) -> Prepared:
-    path = manifest.audio_path(row)
-    try:
-        script = script_of(row, language, dictionary)
-        if not row.fields.get("file"):
-            raise ValueError("no file is named")
-        return row, path, Job(read_audio(path), script, limits)
-    except (ValueError, ClipError) as error:
-        return row, path, Finding("error", f"{manifest.place(row)}: {error}")
-
-
-def _batches(clips: Iterator[Prepared]) -> Iterator[Sequence[Prepared]]:
-    batch, seconds = [], 0.0
-    for clip in clips:
-        batch.append(clip)
-        seconds += clip[2].audio.seconds if isinstance(clip[2], Job) else 0
-        if len(batch) == _BATCH_CLIPS or seconds >= _BATCH_SECONDS:
-            yield batch
-            batch, seconds = [], 0
-    if batch:
-        yield batch

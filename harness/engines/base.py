@@ -13,6 +13,8 @@ class Options(Strict):
     """An engine's keys in the config. A style may override those of its voice."""
 
     style: str | None = None  # the engine's name for the style, where it differs
+    caption: str | None = None  # how to speak, in words
+    reference: str | None = None  # an audio file to sound like
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Request:
     language: str
     take: int = 1
     seed: int | None = None
+    caption: str | None = None
+    reference: str | None = None  # an absolute path
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -44,6 +48,7 @@ class Engine(Generic[OptionsT]):
     options_class: ClassVar[type[Options]] = Options
     fixed_takes: ClassVar[bool] = False  # asking for extra takes would give nothing new
     fixed_options: ClassVar[frozenset[str]] = frozenset()  # those that no style may override
+    remote: ClassVar[bool] = False  # it only waits, so it can work while Whisper listens
     concurrency = 1  # how many calls of `synthesize` may run at once
 
     def __init__(self, options: OptionsT, context: Context) -> None:

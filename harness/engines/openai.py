@@ -34,6 +34,7 @@ class OpenAI(Server[OpenAIOptions]):
             "input": request.text,
             "voice": options.voice or request.voice,
             "response_format": "wav",
+            **({"instructions": request.caption} if request.caption else {}),
             **options.model_dump(include={"model", "instructions", "speed"}, exclude_none=True),
             **fill(options.body, values_of(request, options.params)),
         }

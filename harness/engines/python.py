@@ -15,7 +15,7 @@ from pydantic import Field
 from harness.audio import Audio
 from harness.devices import resolve_device
 from harness.engines.base import Context, Engine, Options, Request
-from harness.engines.template import values_of
+from harness.engines.template import OPTIONAL, values_of
 from harness.errors import ClipError, EngineError
 from harness.files import file_name, resolve
 
@@ -57,6 +57,9 @@ class Python(Engine[PythonOptions]):
         if inspect.isclass(function):
             names = inspect.signature(function).parameters
         wanted = {name: value for name, value in offered.items() if name in names}
+        for name in wanted.keys() & OPTIONAL:
+            if wanted[name] is None and names[name].default is not inspect.Parameter.empty:
+                del wanted[name]
         if "device" in names:
             wanted["device"] = resolve_device(self.context.device)
         return wanted

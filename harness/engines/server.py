@@ -48,6 +48,7 @@ class _TransientError(Exception):
 
 class Server(Engine[ServerOptionsT]):
     fixed_options = frozenset({"url", "headers", "timeout", "retries", "concurrency"})
+    remote = True
 
     def __init__(self, options: ServerOptionsT, context: Context) -> None:
         super().__init__(options, context)

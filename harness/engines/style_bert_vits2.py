@@ -50,6 +50,7 @@ class StyleBertVits2(Server[StyleBertVits2Options]):
             "model_name": options.model,
             "speaker_name": options.speaker,
             "style": request.style,
+            "reference_audio_path": request.reference,
             "language": _LANGUAGES.get(request.language, request.language),
         }
         given = {name: value for name, value in query.items() if value is not None}

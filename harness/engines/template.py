@@ -11,10 +11,12 @@ from harness.engines.base import Request
 from harness.errors import EngineError
 
 _PLACEHOLDER = re.compile(r"\$\{(?P<variable>\w+)\}|\{\{(?P<literal>\w+)\}\}|\{(?P<name>\w+)\}")
+OPTIONAL = ("caption", "reference")
 
 
 def values_of(request: Request, params: Mapping[str, Any]) -> dict[str, Any]:
-    return {**params, **asdict(request)}
+    own = asdict(request)
+    return {**params, **own} | {name: params.get(name) for name in OPTIONAL if own[name] is None}
 
 
 def fill_text(template: str, values: Mapping[str, Any], escape: Callable[[str], str] = str) -> str:

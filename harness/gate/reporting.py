@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from harness import recording, reports
+from harness.corpus.overlap import corpus_overlap
 from harness.credentials import redact
 from harness.errors import VoicesError
 from harness.files import shown
@@ -90,6 +91,12 @@ class Reporting:
         voice.results[report.nodeid] = replace(result, seconds=seconds)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        for name, voice in self.run.voices.items():
+            try:
+                note = corpus_overlap(self.session.gates[name].voice)
+            except VoicesError as error:
+                note = f"the probes were not compared with the corpus: {error}"
+            voice.notes = [note] if note else []
         try:
             reports.write(self.run, self.session.folder)
             succeeded = not self.session.recording or self._record()
@@ -117,7 +124,7 @@ class Reporting:
         terminalreporter.section("voices")
         for line in [*voice_table(self.run), *self._notes]:
             terminalreporter.line(line)
-        terminalreporter.line(f"reports: {shown(self.session.folder)}")
+        terminalreporter.line(f"report: {shown(self.session.folder / 'index.html')}")
 
 
 def _finding(report: pytest.TestReport) -> Finding:

@@ -9,7 +9,6 @@ from harness.script import Script
 from harness.text import language_rules
 from harness.text.compare import Mismatch
 
-
 _FOLLOWING = 10  # tokens after a difference; later ones barely depend on it
 
 

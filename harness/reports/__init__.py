@@ -1,13 +1,13 @@
 """The reports of a run, one file a format."""
 
-from itertools import count
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from harness.errors import VoicesError
-from harness.files import file_name, shown, write_atomically
-from harness.reports import junit, markdown
+from harness.files import file_name, make_room, shown, write_atomically
+from harness.reports import html, junit, markdown
+from harness.reports.html.gate import gate_page
 from harness.results import Run
 
 _RUN = TypeAdapter(Run)
@@ -22,6 +22,7 @@ def write(run: Run, folder: Path) -> None:
     passed = [name for name, voice in run.voices.items() if voice.verdict == "pass"]
     write_atomically(folder / "passed.txt", "".join(f"{name}\n" for name in passed))
     write_atomically(folder / _RESULTS, _RUN.dump_json(run))
+    html.write(gate_page(run, folder), folder)
 
 
 def read(path: Path) -> Run:
@@ -39,23 +40,16 @@ def read(path: Path) -> Run:
 
 
 def audio_files(run: Run, folder: Path) -> list[Path]:
-    """A results file may come from elsewhere, so paths that leave the audio folder are dropped."""
-    names = (Path(name) for name in run.audio)
-    return [folder / name for name in names if name.parts[0] == "audio" and ".." not in name.parts]
+    return [path for take in run.takes if (path := take.path_in(folder))]
 
 
 def clear(folder: Path) -> None:
-    """Removes the previous run's files. Another tool's file with one of our names is renamed."""
+    """Removes the previous run's files."""
     named = [folder / name for name in ("passed.txt", "summary.md", _RESULTS)]
     try:
-        stale, foreign = [*named, *audio_files(read(folder), folder)], []
+        stale, ours = [*named, *audio_files(read(folder), folder)], True
     except VoicesError:
-        stale, foreign = [], [path for path in named if path.exists()]
-    try:
-        for path in [*filter(junit.is_ours, folder.glob("junit/*.xml")), *stale]:
-            path.unlink(missing_ok=True)
-        for path in foreign:
-            spare = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
-            path.rename(next(name for name in spare if not name.exists()))
-    except OSError as error:
-        raise VoicesError(f"{error.filename}: cannot be replaced: {error.strerror}") from error
+        stale, ours = named, False
+    html.clear(folder, "gate")
+    make_room(filter(junit.is_ours, folder.glob("junit/*.xml")), ours=True)
+    make_room(stale, ours)

@@ -29,11 +29,19 @@ def table(run: Run) -> list[list[str]]:
 def grouped(voice: VoiceRun) -> list[dict[str, Result]]:
     """What is not green, by test id. One fault that reddens many tests makes one group."""
     groups: dict[object, dict[str, Result]] = {}
+    clips: dict[tuple[str | None, str], bool] = {}
+    for result in voice.results.values():
+        if result.case.probe:
+            clip = (result.case.style, result.case.probe)
+            red = result.status == "fail" and not result.finding.unrecorded
+            clips[clip] = clips.get(clip, False) or red
+    broken = 2 * sum(clips.values()) > len(clips)
     for test, result in voice.results.items():
         if result.status != "pass":
             finding = result.finding
             whole_voice = finding.status == "error" or finding.unrecorded
-            key = (result.measured, finding.status, None if whole_voice else result.case.check)
+            check = None if whole_voice or broken else result.case.check
+            key = (result.measured, finding.status, finding.unrecorded, check)
             groups.setdefault(key, {})[test] = result
     return list(groups.values())
 

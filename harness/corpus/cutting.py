@@ -1,0 +1,40 @@
+"""Cuts what sounds after the script off an audio file."""
+
+import io
+from collections.abc import Mapping
+
+import numpy as np
+import soundfile
+
+from harness.audio import open_audio
+from harness.errors import ClipError
+from harness.findings import Finding
+from harness.measurements import Span
+
+_KEPT_SILENCE = 0.3  # seconds, in which the last sound dies away
+_KEPT_SHARE = 0.7  # of a shorter silence, since the artifact may begin softly
+_FADE = 0.02
+
+
+def cut_point(findings: Mapping[str, Finding], speech: Span | None) -> float | None:
+    """A time in the silence after the script, if a sound follows that silence."""
+    trailing = findings["trailing"]
+    if trailing.status != "fail" or trailing.span is None or speech is None:
+        return None
+    return round(speech[1] + min(_KEPT_SILENCE, _KEPT_SHARE * (trailing.span[0] - speech[1])), 3)
+
+
+def cut(data: bytes, seconds: float) -> bytes:
+    """The file up to `seconds`, in the same format. Before the fade, lossless samples are equal."""
+    with open_audio(data) as file:
+        rate, kind, subtype = file.samplerate, file.format, file.subtype
+        dtype = "int32" if subtype.startswith("PCM") else "float64"
+        samples = file.read(round(seconds * rate), dtype, always_2d=True)
+    fade = samples[-round(_FADE * rate) :]
+    fade[:] = fade * np.cos(np.linspace(0, np.pi / 2, len(fade)))[:, None] ** 2
+    buffer = io.BytesIO()
+    try:
+        soundfile.write(buffer, samples, rate, subtype, format=kind)
+    except (soundfile.LibsndfileError, ValueError) as error:
+        raise ClipError(f"{kind} {subtype} audio cannot be written ({error})") from error
+    return buffer.getvalue()

@@ -1,0 +1,161 @@
+"""Draws and judges a build's takes. Each is stored as it arrives, so none is drawn twice."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from harness.audio import Audio, decode_audio, read_audio
+from harness.checks import judge
+from harness.corpus.cutting import cut, cut_point
+from harness.corpus.lines import Line
+from harness.engines import Request
+from harness.errors import ClipError, VoicesError
+from harness.files import file_name, write_atomically
+from harness.findings import failures
+from harness.measure import Job, Measurer
+from harness.measurements import Prosody
+from harness.synthesis import Speaker, request_for
+
+_BATCH = 32
+_TRANSPORT = {"timeout", "retries", "concurrency", "headers", "api_key_env", "reference"}
+
+
+@dataclass
+class Candidate:
+    request: Request
+    path: Path | None = None  # None if the engine failed
+    digest: str | None = None  # of the samples
+    embedding: tuple[float, ...] | None = None
+    reason: str | None = "not measured"  # why it cannot be kept
+    seconds: float = 0
+    heard: str | None = None
+    prosody: Prosody | None = None
+    cut: float | None = None  # where it could be trimmed, or was
+    trimmed: bool = False
+
+
+@dataclass(eq=False)
+class Pool:
+    """One line's takes."""
+
+    line: Line
+    reference: Path | None = None  # in place of the config's
+    candidates: list[Candidate] = field(default_factory=list)
+    repeats: bool = False  # the engine gives the same audio whatever the seed
+
+    @property
+    def passing(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if candidate.reason is None]
+
+
+class Drawer:
+    def __init__(
+        self, speaker: Speaker, measurer: Measurer, folder: Path, progress: Callable[[str], None]
+    ) -> None:
+        self._speaker, self._voice, self._measurer = speaker, speaker.voice, measurer
+        self._folder, self._progress = folder, progress
+        self.drawn = self.reused = 0
+
+    def draw(self, pools: Sequence[Pool], total: int) -> None:
+        """Brings each pool to `total` takes, or to one where the engine only repeats itself."""
+        for start in range(
+            0, len(pools), step := max(1, _BATCH // self._voice.settings.build.takes)
+        ):
+            some, fresh = pools[start : start + step], []
+            while wanting := [p for p in some if len(p.candidates) < (1 if p.repeats else total)]:
+                for pool, candidate in zip(wanting, self._next_takes(wanting), strict=True):
+                    if candidate.digest and [c.digest for c in pool.candidates] == [
+                        candidate.digest
+                    ]:
+                        pool.repeats, candidate.reason = True, "the same audio as take 1"
+                    elif candidate.path:
+                        fresh.append((pool, candidate))
+                    pool.candidates.append(candidate)
+            self._judge(fresh)
+            self._progress(f"{some[0].line.style}: {start + len(some)} of {len(pools)}")
+
+    def trim(self, pools: Sequence[Pool]) -> None:
+        """Adds a cut copy of each take that has a sound after its script."""
+        for pool in pools:
+            copies = []
+            for candidate in pool.candidates:
+                if candidate.path and candidate.cut:
+                    path = candidate.path.with_suffix(".cut.wav")
+                    write_atomically(path, cut(candidate.path.read_bytes(), candidate.cut))
+                    copies.append(replace(candidate, path=path, trimmed=True))
+            pool.candidates += copies
+            self._judge([(pool, copy) for copy in copies])
+
+    def _next_takes(self, pools: Sequence[Pool]) -> list[Candidate]:
+        requests = [self._request(pool) for pool in pools]
+        stored = {request: self._stored(request) for request in requests}
+        missing = [request for request in requests if stored[request] is None]
+        self.reused += len(requests) - len(missing)
+        for request, answer in zip(missing, self._speaker.speak(missing), strict=True):
+            if isinstance(answer, str):
+                stored[request] = Candidate(request, reason=f"the engine failed: {answer}")
+                continue
+            path = self._path(request)
+            if answer.embedding:
+                write_atomically(path.with_suffix(".json"), json.dumps(answer.embedding))
+            answer.audio.write(path)
+            stored[request] = Candidate(request, path, _digest(answer.audio), answer.embedding)
+            self.drawn += 1
+        if self._speaker.dead:
+            raise stopped(self._speaker.dead)
+        return [candidate for request in requests if (candidate := stored[request])]
+
+    def _request(self, pool: Pool) -> Request:
+        line = pool.line
+        request = request_for(self._voice, line.style, line.probe, len(pool.candidates) + 1)
+        reference = str(pool.reference.absolute()) if pool.reference else request.reference
+        return replace(request, caption=line.caption or request.caption, reference=reference)
+
+    def _stored(self, request: Request) -> Candidate | None:
+        path = self._path(request)
+        try:
+            audio, vector = decode_audio(path.read_bytes()), path.with_suffix(".json")
+            embedding = tuple(json.loads(vector.read_bytes())) if vector.exists() else None
+        except (FileNotFoundError, ClipError, ValueError):  # a power cut can leave an empty file
+            return None
+        return Candidate(request, path, _digest(audio), embedding)
+
+    def _path(self, request: Request) -> Path:
+        """Named by all that the engine is told, apart from how to reach it."""
+        options = self._voice.style(request.style).options
+        told = options.model_dump(mode="json", exclude=_TRANSPORT, exclude_defaults=True)
+        told["url"] = re.sub(r"^https?://[^/]*", "", told.get("url", ""))
+        asked = [request.text, request.language, request.seed, request.caption]
+        digest = hashlib.sha256(json.dumps([told, asked], sort_keys=True).encode())
+        if request.reference:
+            digest.update(Path(request.reference).read_bytes())
+        name = f"{request.probe}.{request.take}.{digest.hexdigest()[:10]}.wav"
+        return self._folder / file_name(request.style) / name
+
+    def _judge(self, takes: Sequence[tuple[Pool, Candidate]]) -> None:
+        jobs = [
+            Job(
+                read_audio(candidate.path),
+                self._voice.script(pool.line.probe),
+                self._voice.limits(pool.line.style, pool.line.probe),
+            )
+            for pool, candidate in takes
+            if candidate.path
+        ]
+        for (_, take), job, measured in zip(takes, jobs, self._measurer.measure(jobs), strict=True):
+            findings = judge(measured, job.limits)
+            take.reason, take.heard = failures(findings), measured.heard
+            take.seconds, take.prosody = measured.signal.seconds, measured.prosody
+            if not take.trimmed:
+                take.cut = cut_point(findings, measured.speech)
+
+
+def stopped(cause: str) -> VoicesError:
+    return VoicesError(f"{cause}\nThe takes so far are kept. Run the same command to go on.")
+
+
+def _digest(audio: Audio) -> str:
+    return hashlib.sha256(audio.samples.tobytes()).hexdigest()
