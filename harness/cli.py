@@ -95,9 +95,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status: int = importlib.import_module(f"harness.commands.{arguments.command}").run(
-            arguments
-        )
+        command = importlib.import_module(f"harness.commands.{arguments.command}")
+        status: int = command.run(arguments)
     except (VoicesError, OSError) as error:
         print(f"voices: {error}", file=sys.stderr)
         return 2

@@ -1,5 +1,6 @@
 """`voices.yaml`, checked whole before anything runs."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -163,7 +164,7 @@ def _voice(document: Document, file: _File, name: str) -> Voice:
     place, folder = ["voices", name], document.path.parent
     own = {k: v for k, v in file.voices[name].items() if k in VoiceSettings.model_fields}
     keys = {k: v for k, v in file.voices[name].items() if k not in own}
-    if "engine" not in own:
+    if own.get("engine") is None:
         raise document.error([*place, "engine"], "this key is required")
     try:
         engine = engine_class(str(own["engine"]))
@@ -212,6 +213,8 @@ def _style_entries(document: Document, place: Place, styles: Any) -> dict[str, d
     listed = styles if isinstance(styles, list | dict) else [styles]
     if not listed or any(isinstance(name, list | dict | None) for name in listed):
         raise document.error(place, "must be `all`, a list of names, or names with their options")
+    if not isinstance(listed, dict) and re.search("[、，]|^［", first := str(listed[0])):
+        raise document.error(place, f"{first!r} is read as one name; write [a, b] in ASCII")
     _check_names(document, place, [str(name) for name in listed])
     entries = {}
     for name in listed:

@@ -16,6 +16,13 @@ MAX_BYTES = 4 * 2**20
 MAX_VALUES = 300_000
 MAX_DEPTH = 40
 
+# What an input method or a pasted path leaves in a line, and YAML does not take for syntax.
+_LOOKALIKES = {
+    r"^[ -]*[\u3000\xa0\t]|:[\u3000\xa0]": "a tab or a full-width or no-break space",
+    r"^[ -]*\w+：|[｛｝［］]|[\[{][^\]}]*[a-z\d][、，]": "full-width punctuation",
+    r'"[^"]*\\': "a backslash in double quotes; write a path with / or in single quotes",
+}
+
 Place = Sequence[str | int]
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -53,7 +60,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
-        text = read_text(path, MAX_BYTES)
+        self._text = text = read_text(path, MAX_BYTES)
         try:
             self._check_depth(text)
             loader = _Loader(text)
@@ -64,14 +71,28 @@ class Document:
             mark = getattr(error, "problem_mark", None)
             place = f":{mark.line + 1}" if mark else ""
             cause = getattr(error, "problem", error)
-            raise VoicesError(f"{shown(path)}{place}: not valid YAML: {cause}") from error
+            hint = self._hint(mark.line) if mark else ""
+            raise VoicesError(f"{shown(path)}{place}: not valid YAML: {cause}{hint}") from error
 
     def error(self, place: Place, cause: str) -> VoicesError:
         keys = ".".join(key for key in place if isinstance(key, str))
-        return VoicesError(f"{self.place(place)}: {keys}{': ' if keys else ''}{cause}")
+        hint = self._hint(self._line(place))
+        return VoicesError(f"{self.place(place)}: {keys}{': ' if keys else ''}{cause}{hint}")
+
+    def _hint(self, index: int) -> str:
+        """An error shows on the line that has the fault, or on one beside it."""
+        lines = self._text.splitlines()
+        for near in (n for n in (index, index - 1, index + 1) if 0 <= n < len(lines)):
+            for pattern, what in _LOOKALIKES.items():
+                if re.search(pattern, lines[near][:200]):
+                    return f" (line {near + 1} has {what})"
+        return ""
 
     def place(self, place: Place) -> str:
         """The file and line."""
+        return f"{shown(self.path)}:{self._line(place) + 1}"
+
+    def _line(self, place: Place) -> int:
         node, line = self._root, 0
         for key in place:
             if isinstance(node, yaml.MappingNode):
@@ -82,7 +103,7 @@ class Document:
                 found = []
             if found:
                 line, node = found[-1][0].start_mark.line, found[-1][1]
-        return f"{shown(self.path)}:{line + 1}"
+        return line
 
     def parse(
         self, model: type[Model], data: Any, place: Place = (), also: Iterable[str] = ()

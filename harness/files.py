@@ -14,6 +14,7 @@ import charset_normalizer
 from harness.errors import VoicesError
 
 MAX_TEXT_BYTES = 64 * 2**20
+_CODECS = ["utf_8", "utf_16", "cp932"]  # in this order, since much UTF-8 is valid Shift_JIS too
 _WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d)"
 
 
@@ -30,9 +31,10 @@ def read_encoded(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> tuple[str, str]
         raise VoicesError(f"{path}: cannot be read: {error.strerror}") from error
     if len(data) > max_bytes:
         raise VoicesError(f"{path}: larger than the limit of {max_bytes // 2**20} MB")
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp932"], threshold=10, language_threshold=2
-    ).best()
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_CODECS, threshold=10, language_threshold=2, preemptive_behaviour=False
+    )
+    text = min(readings, key=lambda reading: _CODECS.index(reading.encoding), default=None)
     if text is None:
         raise VoicesError(f"{path}: not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8")
     return str(text), "utf_8_sig" if text.bom and text.encoding == "utf_8" else text.encoding

@@ -64,6 +64,7 @@ class StyleLimits(Strict):
 class IdentityLimits(Strict):
     max_distance: Amount = 0.9
     max_clip_distance: Amount = 2.0
+    max_clip_pitch: Amount = 7
 
 
 @dataclass(frozen=True)

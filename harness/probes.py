@@ -23,9 +23,18 @@ class Probe(Strict):
         """From a sentence, or from a mapping with `text`."""
         if isinstance(entry, dict) and not entry.keys() & cls.model_fields.keys():
             raise document.error(place, "this needs `text`; quote a sentence that has ': '")
+        if isinstance(entry, str) and re.match(f"({'|'.join(cls.model_fields)})(：|:\\s)", entry):
+            raise document.error(place, "a key needs ': ' after it")
         probe = document.parse(cls, entry if isinstance(entry, dict) else {"text": entry}, place)
         document.parse(Limits, probe.limits, [*place, "limits"])
         return probe
+
+    @property
+    def fault(self) -> str | None:
+        """Why no engine should be asked to say it, if so."""
+        if emoji := emoji_in(self.text):
+            return f"has the emoji {emoji}, which engines read aloud or drop"
+        return unspeakable(self.text) or unspeakable(self.reading or self.text)
 
 
 def load_probes(path: Path) -> list[Probe]:
@@ -38,11 +47,8 @@ def load_probes(path: Path) -> list[Probe]:
             continue
         probe = Probe.at(document, [index], entry)
         text = probe.text.strip()
-        if cause := unspeakable(text) or unspeakable(probe.reading or text):
+        if cause := probe.fault:
             raise document.error([index], f"the probe {text[:40]!r} {cause}")
-        if emoji := emoji_in(text):
-            cause = f"the probe {text!r} has the emoji {emoji}, which engines read aloud or drop"
-            raise document.error([index], cause)
         name = probe.id or _name(text)
         if name.casefold() in probes:
             raise document.error([index], f"the probe {probe.id or text!r} appears twice")

@@ -61,9 +61,8 @@ class Result:
 @dataclass
 class VoiceRun:
     results: dict[str, Result] = field(default_factory=dict)  # by test id
-    takes: dict[str, dict[str, tuple[TakeRecord, ...]]] = field(
-        default_factory=dict
-    )  # style, probe
+    # by style and probe
+    takes: dict[str, dict[str, tuple[TakeRecord, ...]]] = field(default_factory=dict)
     neutral: str | None = None
     whole: bool = True  # every one of its tests was selected
     device: str | None = None  # the recognizer's

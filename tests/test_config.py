@@ -1,13 +1,13 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from harness.baselines import load_baseline
 from harness.config import load_config
 from harness.errors import VoicesError
-from harness.files import file_name
+from harness.files import file_name, read_text
 from harness.probes import load_probes
 
 ROOT = Path(__file__).parent.parent
@@ -47,6 +47,11 @@ def load(folder, config=VOICE, probes="- こんにちは。\n", encoding="utf-8"
         ),
         (VOICE.replace(": ja", ": klingon"), "voices.yaml:4: voices.a.language: Whisper knows no"),
         (VOICE.replace("probes.yaml", "gone.yaml"), "gone.yaml: cannot be read"),
+        (VOICE.replace("engine: ", "engine："), "line 3 has full-width punctuation"),
+        (VOICE.replace("language: ", "language:\u3000"), "line 4 has a tab or a full-width"),
+        (VOICE + "\u3000\u3000speed: 2", "line 6 has a tab or a full-width"),
+        (VOICE + "    styles: [neutral、joy]", "'neutral、joy' is read as one name"),
+        (VOICE + '    corpus: "C:\\Users\\a.list"', "line 6 has a backslash in double quotes"),
         ("a: &a [*a, *a]", "expands to more than"),
         ("[" * 100 + "]" * 100, "nested more than"),
     ],
@@ -67,6 +72,7 @@ def test_a_bad_config_names_the_place_and_the_cause(tmp_path, config, message):
         ("- はい。\n- はい。", "appears twice"),
         ("- {id: a}", "text: this key is required"),
         ("- Note: this", "quote a sentence"),
+        ("- text：はい。", "probes.yaml:1: a key needs ': ' after it"),
     ],
 )
 def test_a_bad_probe_is_refused_with_the_reason(tmp_path, probes, message):
@@ -85,6 +91,14 @@ def test_files_saved_on_windows(tmp_path, encoding):
     config = VOICE.replace("probes.yaml", ".\\probes.yaml").replace("\n", "\r\n")
     loaded = load(tmp_path, config, "- 表示を確認①。\r\n", encoding)
     assert loaded.voices["a"].probes[0].text == "表示を確認①。"
+
+
+@example("〜層")
+@example("Nuë Môrô-Roçbébé")
+@given(st.text(st.characters(min_codepoint=32, max_codepoint=0x9FFF), min_size=1))
+def test_utf_8_is_never_taken_for_shift_jis(tmp_path_factory, text):
+    (path := tmp_path_factory.getbasetemp() / "text").write_bytes(text.encode())
+    assert read_text(path) == text
 
 
 def test_limits_and_options_layer(tmp_path):

@@ -59,7 +59,7 @@ def test_every_fault_is_named_with_its_line(tmp_path):
             "cp932",
         ),
         ("a.txt", "text\tstyle\tcaption\nはい、そう\tneutral\nいいえ\tjoy\t明るく\n", "utf-16"),
-        ("a.csv", "text;style;caption\nはい、そう;neutral\nいいえ;joy;明るく\n", "utf-8-sig"),
+        ("a.csv", "text;style;caption\nはい、そう;neutral\nいいえ;ｊｏｙ;明るく\n", "utf-8-sig"),
     ],
 )
 def test_scripts_as_people_save_them(tmp_path, name, text, encoding):
@@ -67,3 +67,9 @@ def test_scripts_as_people_save_them(tmp_path, name, text, encoding):
     lines = read_lines(tmp_path / name, voice(tmp_path), ["neutral", "joy"])
     found = [(line.style, line.probe.text, line.caption) for line in lines]
     assert found == [("neutral", "はい、そう", None), ("joy", "いいえ", "明るく")]
+
+
+def test_lines_without_a_header_are_not_all_taken_for_neutral(tmp_path):
+    (tmp_path / "a.txt").write_text("joy|いいえ\n", "utf-8")
+    with pytest.raises(VoicesError, match="has no header with 'text'"):
+        read_lines(tmp_path / "a.txt", voice(tmp_path), ["neutral", "joy"])

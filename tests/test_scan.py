@@ -70,6 +70,8 @@ def test_exit_status(corpus, capsys):
         ('{"audio_filepath": "a.wav", "text": "はい, そう"}\n', "utf-8"),
         ("a.wav|speaker|JP|はい, そう\n", "utf-8"),
         ("a|ハイ|はい, そう\n", "utf-8"),
+        ("a|ハイ|はい, そう|\n", "utf-8"),
+        ('"a"|"ハイ"|"はい, そう"|"a note"\n', "utf-8"),
     ],
 )
 def test_manifests_as_people_save_them(tmp_path, text, encoding):
@@ -82,11 +84,25 @@ def test_manifests_as_people_save_them(tmp_path, text, encoding):
     assert [again.fields for again in read_manifest(tmp_path / "list").rows] == [row.fields] * 2
 
 
+@pytest.mark.parametrize("row", ["a.wav|mei|JP|はい", "a|はい", '{"file": "a", "text": "はい"}'])
+def test_without_a_header_a_title_may_be_a_broken_row_and_is_named(tmp_path, row):
+    (tmp_path / "list").write_text(f"Corpus 3\n\n{row}\n", "utf-8")
+    title, clip = read_manifest(tmp_path / "list").rows
+    assert (title.line, clip.fields["text"]) == (1, "はい")
+    assert "not " in title.problem
+
+
 def test_quotation_marks_swallow_no_row(tmp_path):
     rows = 'a.wav\t"Stop, he said.\nb.wav\tNow."\nc.wav\t"Go," I said.\nd.wav\t"two\nlines"\n'
     (tmp_path / "list").write_text("file\ttext\n" + rows)
     texts = [row.fields["text"] for row in read_manifest(tmp_path / "list").rows]
     assert texts == ['"Stop, he said.', 'Now."', '"Go," I said.', "two\nlines"]
+
+
+def test_a_line_break_in_the_first_cell_stays_in_its_row(tmp_path):
+    (tmp_path / "list").write_text('text,file\n"two\nlines",a.wav\n')
+    (row,) = read_manifest(tmp_path / "list").rows
+    assert row.fields == {"file": "a.wav", "text": "two\nlines"}
 
 
 def test_an_unquoted_comma_is_an_error_and_not_a_shorter_script(tmp_path):
@@ -156,7 +172,7 @@ def test_outliers_flat_styles_and_probes_in_the_corpus(corpus, capsys):
     rows = ["file,text,speaker,style"]
     for number, (style, text, audio) in enumerate(clips):
         soundfile.write(corpus / f"{number}.wav", *audio, "FLOAT")
-        rows.append(f"{number}.wav,{text},mei,{style}")
+        rows.append(f"{number}.wav,{text},{'ＭＥＩ' if number % 2 else 'mei'},{style}")
     (corpus / "list.csv").write_text("\n".join(rows), "utf-8")
     (corpus / "probes.yaml").write_text("- 今日は、雨です\n- 今日は晴れです。\n", "utf-8")
     assert main(["scan", "list.csv", "--device=cpu", "--probes=probes.yaml"]) == 0

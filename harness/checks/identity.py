@@ -1,19 +1,22 @@
 """The voice is still the same speaker."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from harness.checks.base import Judge
+from harness.checks.base import Judge, first_failure
 from harness.checks.drift import Reference
 from harness.findings import Finding
 from harness.limits import Limits
 from harness.measurements import Prosody
-from harness.styles import Summaries, shifts, timbre_distance
+from harness.styles import Summaries, in_words, shifts, timbre_distance, values
 
 # Timbre has many dimensions, so a chance distance stays far nearer its mean than one feature does.
 _CHANCE_FACTOR = 2.6
-_OUTLIER_FACTOR = 2.8  # times the median distance; one speaker's clips pass it under 1% of the time
+# Times the median distance. One speaker's clips pass either under 1% of the time.
+_TIMBRE_FACTOR, _PITCH_FACTOR = 2.8, 4
+PEERS_SPREAD = "the spread of those clips"
 FEWEST_SENTENCES = 5  # for a norm, since what is said changes a clip's timbre too
 
 
@@ -38,16 +41,23 @@ class Peers:
 
     def __init__(self, clips: Sequence[Prosody]) -> None:
         self._centre = np.median([clip.timbre for clip in clips], 0)
-        self._usual = float(np.median([timbre_distance(c.timbre, self._centre) for c in clips]))
+        usual = np.median([timbre_distance(clip.timbre, self._centre) for clip in clips])
+        self._timbre_noise = _TIMBRE_FACTOR * float(usual)
+        pitches = values(clips, "pitch")
+        self._pitch = float(np.median(pitches)) if pitches else None
+        steps = [abs(pitch - (self._pitch or 0)) for pitch in pitches]
+        self._pitch_noise = _PITCH_FACTOR * float(np.median(steps or [0]))
 
     def check(self, clip: Prosody, limits: Limits) -> Finding:
+        """The words move a clip's timbre almost as far as the speaker does, so pitch counts too."""
+        at_most = partial(Judge("identity", limits).at_most, noise_origin=PEERS_SPREAD)
         away = timbre_distance(clip.timbre, self._centre)
         message = f"the timbre is {away:.2f} from that of the style's other clips"
-        return Judge("identity", limits).at_most(
-            "max_clip_distance",
-            away,
-            "",
-            message,
-            noise=_OUTLIER_FACTOR * self._usual,
-            noise_origin="the spread of those clips",
-        )
+        findings = [at_most("max_clip_distance", away, "", message, noise=self._timbre_noise)]
+        if clip.pitch is not None and self._pitch is not None:
+            step = clip.pitch - self._pitch
+            message = f"{in_words('pitch', step)} than the style's other clips"
+            findings.append(
+                at_most("max_clip_pitch", abs(step), "semitones", message, noise=self._pitch_noise)
+            )
+        return first_failure(findings, findings[0])

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.checks import CLIP_CHECKS
 from harness.commands.common import limits, print_some, scanner_options
 from harness.config import load_config
-from harness.corpus.overlap import overlap_note, probes_among
+from harness.corpus.overlap import not_compared, overlap_note, probes_among
 from harness.corpus.page import scan_page
 from harness.corpus.scanning import Scan, ScannedClip, scan
 from harness.corpus.survey import Group, survey
@@ -56,11 +56,10 @@ def _probes(files: list[Path] | None) -> tuple[list[Probe], list[str]]:
     if files or not (config := Path("voices.yaml")).exists():
         return [probe for file in files or () for probe in load_probes(file)], []
     try:
-        return [
-            probe for voice in load_config(config).voices.values() for probe in voice.probes
-        ], []
+        voices = load_config(config).voices.values()
     except VoicesError as error:
-        return [], [f"the probes were not compared with the corpus: {error}"]
+        return [], [not_compared(error)]
+    return [probe for voice in voices for probe in voice.probes], []
 
 
 def _command(arguments: Namespace) -> str:

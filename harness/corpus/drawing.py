@@ -61,15 +61,13 @@ class Drawer:
 
     def draw(self, pools: Sequence[Pool], total: int) -> None:
         """Brings each pool to `total` takes, or to one where the engine only repeats itself."""
-        for start in range(
-            0, len(pools), step := max(1, _BATCH // self._voice.settings.build.takes)
-        ):
+        step = max(1, _BATCH // self._voice.settings.build.takes)
+        for start in range(0, len(pools), step):
             some, fresh = pools[start : start + step], []
             while wanting := [p for p in some if len(p.candidates) < (1 if p.repeats else total)]:
                 for pool, candidate in zip(wanting, self._next_takes(wanting), strict=True):
-                    if candidate.digest and [c.digest for c in pool.candidates] == [
-                        candidate.digest
-                    ]:
+                    earlier = [take.digest for take in pool.candidates]
+                    if candidate.digest and earlier == [candidate.digest]:
                         pool.repeats, candidate.reason = True, "the same audio as take 1"
                     elif candidate.path:
                         fresh.append((pool, candidate))

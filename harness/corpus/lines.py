@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from harness.config import Voice
-from harness.corpus.manifest import read_manifest
+from harness.corpus.manifest import name_key, read_manifest
 from harness.corpus.overlap import sentences
 from harness.documents import Document, suggestion
 from harness.errors import VoicesError
 from harness.files import file_name, shown
 from harness.probes import Probe
-from harness.script import emoji_in, unspeakable
 from harness.text import language_rules
 from harness.text.base import Language
 
@@ -42,10 +42,13 @@ class Line:
 def read_lines(path: Path, voice: Voice, styles: Sequence[str]) -> list[Line]:
     """`styles` are the voice's, with neutral first. Every fault is named at once."""
     is_yaml = path.suffix.lower() in (".yaml", ".yml")
-    lines, faults, known = [], [], {style.casefold(): style for style in styles}
+    lines, faults, known = [], [], {name_key(style): style for style in styles}
     seen: dict[object, Line] = {}
     for place, name, entry in _yaml_entries(path) if is_yaml else _table_entries(path):
-        style, text = known.get((name or styles[0]).casefold(), name), entry.text.strip()
+        style, text = (
+            known.get(name_key(name or styles[0]), name),
+            normalize("NFC", entry.text).strip(),
+        )
         plain = Language().sounds(text)
         digest = hashlib.sha256(text.encode()).hexdigest()[:10]
         probe = Probe(
@@ -59,12 +62,12 @@ def read_lines(path: Path, voice: Voice, styles: Sequence[str]) -> list[Line]:
         same_id = seen.setdefault(probe.id.casefold(), line)
         if style not in styles:
             faults.append(f"{place}: the voice has no style {style!r}; {suggestion(style, styles)}")
+        elif cause := fault_in(probe, voice):
+            faults.append(f"{place}: the line {text[:40]!r} {cause}")
         elif same_text is not line:
             faults.append(f"{place}: the line {text[:40]!r} repeats {same_text.place}")
         elif same_id is not line:
             faults.append(f"{place}: the id {entry.id!r} repeats {same_id.place}")
-        elif cause := fault_in(probe, voice):
-            faults.append(f"{place}: the line {text[:40]!r} {cause}")
         lines.append(line)
     if not lines:
         raise VoicesError(f"{shown(path)}: has no lines")
@@ -78,12 +81,12 @@ def read_lines(path: Path, voice: Voice, styles: Sequence[str]) -> list[Line]:
 
 
 def fault_in(probe: Probe, voice: Voice) -> str | None:
-    if cause := unspeakable(probe.text) or unspeakable(probe.reading or probe.text):
+    if cause := probe.fault:
         return cause
-    if emoji := emoji_in(probe.text):
-        return f"has the emoji {emoji}, which engines read aloud or drop"
-    if "|" in probe.text or len(probe.text.splitlines()) > 1:
-        return "has a '|' or a line break, which a training manifest cannot hold"
+    if re.search(r"[|\x00-\x1f\x85\u2028\u2029]", probe.text):
+        return (
+            "has a '|', a line break or a control character, which a training manifest cannot hold"
+        )
     sounds = language_rules(voice.language).sounds
     for pattern in () if voice.settings.build.allow_stutters else _STUTTERS:
         for found in pattern.finditer(probe.text):

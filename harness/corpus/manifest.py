@@ -8,10 +8,12 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path, PureWindowsPath
 
 from harness.errors import VoicesError
 from harness.files import read_encoded, read_text, resolve, shown
+from harness.script import language_code
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus")
 _ALIASES = {
@@ -84,16 +86,17 @@ def read_manifest(path: Path, required: Sequence[str] = ("file", "text")) -> Man
     else:
         text, encoding = read_encoded(path)
         lines = io.StringIO(text, newline="").readlines()
-        first = next((line for line in lines if line.strip()), "")
-        if first.lstrip().startswith("{"):
+        top = list(islice(filter(None, map(str.strip, lines)), _TITLE_LINES))
+        if any(re.match(r'{\s*"', line) for line in top):
             manifest = Manifest(path, list(_json_rows(lines)))
         elif table := _table(path, lines, required):
             manifest = table
-        elif "|" in first:
+        elif "file" in required and any("|" in line for line in top):
             manifest = Manifest(path, list(_bar_rows(lines)), audio_folders=_AUDIO_FOLDERS)
-        elif first:
+        elif text.strip():
+            forms = "JSON Lines or lines of file|text" if "file" in required else "JSON Lines"
             columns = " and ".join(map(repr, required))
-            raise VoicesError(f"{shown(path)}: no header with the columns {columns} was found")
+            raise VoicesError(f"{shown(path)}: has no header with {columns}, and is not {forms}")
         else:
             raise VoicesError(f"{shown(path)}: is empty")
         manifest = replace(manifest, encoding=encoding)
@@ -102,9 +105,14 @@ def read_manifest(path: Path, required: Sequence[str] = ("file", "text")) -> Man
     return manifest
 
 
+def name_key(name: str) -> str:
+    """Joy, joy and ｊｏｙ are one name."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def _columns(names: Sequence[str]) -> dict[str, list[int]]:
     """The places of each known column. A column's own name wins over its aliases."""
-    keys = [re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower()) for name in names]
+    keys = [re.sub(r"[\W_]", "", name_key(name)) for name in names]
     found = {}
     for column, aliases in _ALIASES.items():
         if key := next((key for key in (column, *aliases) if key in keys), None):
@@ -136,7 +144,7 @@ def _cells(record: str, separator: str) -> list[str]:
 
 
 def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[int, str]]:
-    """Joins the lines of a quoted cell. A line that has all its columns never joins another."""
+    """Joins the lines of a quoted cell. Two lines that have all their columns never join."""
     width, number = lines[start - 1].count(separator), start
     while number < len(lines):
         end = number + 1
@@ -144,7 +152,10 @@ def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[int
             later = range(end, min(end + 10, len(lines)))
             last = next((n for n in later if lines[n].count('"') % 2), None)
             joined = "".join(lines[number : (last or number) + 1])
-            if last and all(lines[n].count(separator) < width for n in range(end, last + 1)):
+            if (
+                last
+                and sum(line.count(separator) >= width for line in lines[number : last + 1]) < 2
+            ):
                 end = last + 1 if len(_cells(joined, separator)) == width + 1 else end
         yield number + 1, "".join(lines[number:end])
         number = end
@@ -178,16 +189,30 @@ def _json_rows(lines: list[str]) -> Iterator[Row]:
 
 def _bar_rows(lines: list[str]) -> Iterator[Row]:
     """Style-Bert-VITS2's `file|speaker|language|text`, or LJSpeech's `id|text|normalised text`."""
-    for number, line in enumerate(lines, 1):
-        cells = [cell.strip() for cell in line.split("|")]
-        if len(cells) >= 4 and any(cells):
+    table = [_cells(line, "|") if line.startswith('"') else line.split("|") for line in lines]
+    wide = [cells[2] for cells in table if len(cells) >= 4]
+    esd = 2 * sum(map(_is_language, wide)) > len(wide)
+    for number, (line, written) in enumerate(zip(lines, table, strict=True), 1):
+        if not any(cells := [cell.strip() for cell in written]):
+            continue
+        if len(cells) < (4 if esd else 2):
+            form = "file|speaker|language|text" if esd else "file|text"
+            yield Row(number, line, {}, f"{line.strip()[:40]!r} is not of the form {form}")
+        elif esd:
             fields = dict(zip(("file", "voice", "language", "text"), cells, strict=False))
             if (folder := PureWindowsPath(cells[0]).parent.name) not in _AUDIO_FOLDERS:
                 fields["style"] = folder  # as Style-Bert-VITS2 takes it
             yield Row(number, line, fields)
-        elif any(cells):
-            text = [*filter(None, cells[1:]), ""][-2:][0]
+        else:
+            text = next(filter(None, reversed(cells[1:3])), "")
             yield Row(number, line, {"file": cells[0], "text": text})
+
+
+def _is_language(cell: str) -> bool:
+    try:
+        return bool(language_code(cell))
+    except ValueError:
+        return False
 
 
 def _folder_rows(folder: Path) -> Iterator[Row]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness.config import Voice
 from harness.corpus.manifest import Row, read_manifest
+from harness.errors import VoicesError
 from harness.files import resolve, shown
 from harness.probes import Probe
 from harness.text.base import Language
@@ -29,6 +30,10 @@ def probes_among(probes: Iterable[Probe], rows: Iterable[Row]) -> list[str]:
 def overlap_note(texts: list[str], corpus: Path) -> str:
     quoted = ", ".join(f'"{text}"' for text in texts)
     return f"these probes are in {shown(corpus)}, so they test nothing new: {quoted}"
+
+
+def not_compared(error: VoicesError) -> str:
+    return f"the probes were not compared with the corpus: {error}"
 
 
 def corpus_overlap(voice: Voice) -> str | None:

@@ -127,7 +127,6 @@ class Scanner:
         limits: Overrides | None = None,
         dictionary: Mapping[str, str] | None = None,
         only: Collection[str] = (),
-        cache: bool = True,
     ) -> None:
         """`language` is for the rows that name none."""
         self.manifest = _narrowed(read_manifest(Path(manifest)), set(only))
@@ -137,7 +136,7 @@ class Scanner:
             self._language = language and language_code(language)
         except ValueError as error:
             raise VoicesError(str(error)) from None
-        self._measurer = Measurer(model, device, cache)
+        self._measurer = Measurer(model, device)
 
     def limits_with(self, overrides: Overrides) -> Limits:
         return _given_limits(self._profile, self._overrides, overrides)

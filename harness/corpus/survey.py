@@ -8,8 +8,9 @@ import numpy as np
 
 from harness.checks import CLIP_CHECKS
 from harness.checks.base import Judge
-from harness.checks.identity import FEWEST_SENTENCES, Peers
+from harness.checks.identity import FEWEST_SENTENCES, PEERS_SPREAD, Peers
 from harness.config import neutral_among
+from harness.corpus.manifest import name_key
 from harness.corpus.scanning import Scan, ScannedClip
 from harness.findings import Finding, Gauge
 from harness.limits import Limits
@@ -51,9 +52,14 @@ class Group:
 
 def survey(scan: Scan) -> list[Group]:
     voices: dict[str, dict[str, list[ScannedClip]]] = {}
+    spellings: dict[tuple[str, str], str] = {}
+
+    def name(clip: ScannedClip, column: str) -> str:
+        written = clip.row.fields.get(column, "")
+        return spellings.setdefault((column, name_key(written)), written)
+
     for clip in scan.clips:
-        styles = voices.setdefault(clip.row.fields.get("voice", ""), {})
-        styles.setdefault(clip.row.fields.get("style", ""), []).append(clip)
+        voices.setdefault(name(clip, "voice"), {}).setdefault(name(clip, "style"), []).append(clip)
     groups = []
     for voice, styles in voices.items():
         neutral = _sound(styles.get(neutral_name := neutral_among(styles) or "", []))
@@ -82,7 +88,7 @@ def _outliers(clips: _Sound, limits: Limits) -> Iterator[Outlier]:
         message = f"{abs(step):.1f} LU {'above' if step > 0 else 'below'} the style's other clips"
         findings = {
             "loudness": Judge("loudness", limits).at_most(
-                "clip_tolerance", abs(step), "LU", message, None, noise, "the spread of those clips"
+                "clip_tolerance", abs(step), "LU", message, None, noise, PEERS_SPREAD
             ),
             "identity": peers.check(prosody, limits),
         }

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from harness import recording, reports
-from harness.corpus.overlap import corpus_overlap
+from harness.corpus.overlap import corpus_overlap, not_compared
 from harness.credentials import redact
 from harness.errors import VoicesError
 from harness.files import shown
@@ -95,7 +95,7 @@ class Reporting:
             try:
                 note = corpus_overlap(self.session.gates[name].voice)
             except VoicesError as error:
-                note = f"the probes were not compared with the corpus: {error}"
+                note = not_compared(error)
             voice.notes = [note] if note else []
         try:
             reports.write(self.run, self.session.folder)
