@@ -7,6 +7,7 @@ from typing import Literal
 from harness.measurements import Span
 
 Status = Literal["pass", "skip", "waived", "fail", "error"]
+ALSO = "; also "
 _SEVERITY: list[Status] = ["skip", "pass", "waived", "fail", "error"]
 
 
@@ -40,7 +41,18 @@ class Finding:
     def __str__(self) -> str:
         if self.status == "pass" or self.limit is None:
             return self.message
-        return f"{self.message} (allowed: {self.allowed}; {self.origin})"
+        first, *others = self.clauses
+        return ALSO.join([f"{first} (allowed: {self.allowed}; {self.origin})", *others])
+
+    @property
+    def clauses(self) -> list[str]:
+        """Each thing that is wrong. The value and the limit are those of the first."""
+        return self.message.split(ALSO)
+
+    @property
+    def measured(self) -> str:
+        unit = (self.unit or "").removesuffix("or more").removesuffix("either way")
+        return f"{self.value:g} {unit}".strip()
 
     @property
     def allowed(self) -> str:

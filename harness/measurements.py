@@ -34,6 +34,7 @@ class Difference:
     prejudice: float  # the same with no audio at all
     doubt: float  # nats by which it falls short of being sure of what it heard
     kind: Confusion = "other"
+    span: Span | None = None  # where it is heard; known with the full window
 
 
 @dataclass(frozen=True)

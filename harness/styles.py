@@ -114,9 +114,13 @@ def spreads(groups: Sequence[Sequence[Prosody]]) -> tuple[dict[str, float], int]
     return pooled | {"timbre": float(np.sqrt(sum(squares) / max(1, freedom)))}, freedom
 
 
+def size(feature: str, change: float) -> float:
+    """In the feature's unit. Pace is kept as a logarithm, and told as a percentage."""
+    return float(abs(100 * np.expm1(change / 100) if feature == "pace" else change))
+
+
 def in_words(feature: str, change: float) -> str:
     """Such as "2.1 semitones higher"."""
     digits = 2 if feature == "ending" else 1
-    size = abs(100 * np.expm1(change / 100) if feature == "pace" else change)
     word = _WORDS.get(feature, ("less", "more"))[change > 0]
-    return f"{size:.{digits}f} {UNITS[feature]} {word}".replace(" %", "%")
+    return f"{size(feature, change):.{digits}f} {UNITS[feature]} {word}".replace(" %", "%")

@@ -27,6 +27,12 @@ class Alignment:
     last_attention: np.ndarray  # the share that each frame has in the last of them
     ending: Ending
 
+    def around(self, start: int, stop: int, seconds: float) -> Span:
+        """The time of these letters and of the one on each side, in a clip of `seconds`."""
+        first, last = (sum(letter.onset for letter in self.letters[:i]) for i in (start, stop))
+        times = [0, *self.times.tolist(), seconds, seconds]
+        return times[first], min(seconds, max(times[last + 2], times[last + 1] + USUAL_BEAT))
+
 
 class _Layout:
     """The letters with an onset: their frames, and the beats before each."""

@@ -11,6 +11,7 @@ from harness.checks import judge
 from harness.limits import Limits
 from harness.measure import Job, Measurer
 from harness.script import Script
+from harness.text.japanese import reading
 
 SENTENCE = "駅前の本屋で新しい辞書を買いました。"
 
@@ -112,6 +113,26 @@ def test_a_tail_is_located(failures):
 )
 def test_other_words_than_the_scripts_fail(failures, script, spoken, check):
     assert check in failures(say(spoken), script)
+
+
+@pytest.mark.parametrize(
+    ("word", "other"),
+    [
+        ("駅前", "隣町"),
+        ("本屋", "デパート"),
+        ("新しい", ""),
+        ("新しい", "分厚い"),
+        ("買いました", "借りたい"),
+    ],
+)
+def test_a_wrong_word_is_located(failures, word, other):
+    spoken = SENTENCE.replace(word, other)
+    audio, (before, _, after) = say(spoken), SENTENCE.partition(word)
+    morae = [len(reading(text).rstrip("。")) for text in (before, other, after)]
+    start, end = np.flatnonzero(np.abs(audio[0]) > 0.01)[[0, -1]] / audio[1]
+    middle = start + (end - start) * (morae[0] + morae[1] / 2) / sum(morae)
+    span = failures(audio, SENTENCE)["transcript"].span
+    assert span[0] < middle < span[1] < span[0] + 1.4
 
 
 def test_a_reading_or_dictionary_says_how_a_word_is_spoken(failures):

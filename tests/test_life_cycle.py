@@ -78,6 +78,15 @@ def test_collapse_is_caught_with_no_baseline_even_when_louder(project):
     assert list(project.red("a")) == ["test_style[a-joy]"]
 
 
+def test_only_a_voice_that_has_just_moved_is_offered_an_update(project):
+    project.configure({"moved": {}, "ill": {}})
+    project.record()
+    project.configure(
+        {"moved": {"params": {"fault": "quiet"}}, "ill": {"params": {"fault": "tail"}}}
+    )
+    project.gate().stdout.fnmatch_lines(["*accept it with: pytest --voices moved --voices-update"])
+
+
 def test_swapped_and_vanished_styles_are_named(project):
     project.configure({"a": {"styles": "all"}})
     project.record()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from harness.findings import Finding, Status
+from harness.findings import ALSO, Finding, Status
 from harness.limits import Limits
 from harness.measurements import Measurements, Span
 
@@ -50,8 +50,7 @@ def first_failure(findings: Iterable[Finding], otherwise: Finding) -> Finding:
     failed = [finding for finding in findings if finding.status == "fail"]
     if not failed:
         return otherwise
-    others = "".join(f"; also {finding.message}" for finding in failed[1:])
-    return replace(failed[0], message=failed[0].message + others)
+    return replace(failed[0], message=ALSO.join(finding.message for finding in failed))
 
 
 def unmeasured(measured: Measurements) -> Finding:

@@ -9,7 +9,7 @@ from harness.baselines import Baseline
 from harness.checks.base import Judge, first_failure
 from harness.findings import Finding
 from harness.limits import Limits
-from harness.styles import UNITS, Shift, Summaries, in_words, shifts
+from harness.styles import UNITS, Shift, Summaries, in_words, shifts, size
 
 RUN_FALSE_ALARMS = 0.01  # the share of healthy runs that any comparison with a baseline may fail
 COMPARISONS_A_STYLE = 7
@@ -51,9 +51,10 @@ class Reference:
     def compare(
         self, judge: Judge, limit: str, feature: str, shift: Shift, among: int = 1
     ) -> Finding:
-        noise = self.reach(self.spread(feature) * shift.chance, among)
+        reach = self.reach(self.spread(feature) * shift.chance, among)
+        moved, noise = (size(feature, x) for x in (shift.mean, np.copysign(reach, shift.mean)))
         message = f"{in_words(feature, shift.mean)} than the baseline"
-        return judge.at_most(limit, abs(shift.mean), UNITS[feature], message, noise=noise)
+        return judge.at_most(limit, moved, UNITS[feature], message, noise=noise)
 
 
 def loudness_level(now: Summaries, reference: Reference, limits: Limits) -> Finding:

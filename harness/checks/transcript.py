@@ -36,7 +36,9 @@ def check(measured: Measurements, limits: Limits) -> Finding:
     )
     if verdict.status == "pass":
         return verdict
-    return replace(verdict, message=f"{', '.join(map(_described, real))}: {verdict.message}")
+    spans = [d.span for d in real if d.span]
+    message = f"{', '.join(map(_described, real))}: {verdict.message}"
+    return replace(verdict, message=message, span=(spans[0][0], spans[-1][1]) if spans else None)
 
 
 def _is_real(difference: Difference, hearing: Hearing, min_evidence: float) -> bool:

@@ -58,4 +58,5 @@ def _corpus(voice: Voice) -> str:
 
 def _baseline(config: Config, voice: Voice) -> str:
     path = baseline_path(config.baselines, voice.name)
-    return shown(path) if load_baseline(path) else "none yet; `pytest --voices-update` records it"
+    record = "none yet; `pytest --voices all --voices-update` records it"
+    return shown(path) if load_baseline(path) else record

@@ -11,7 +11,7 @@ from harness.acoustics.frames import STEP
 from harness.audio import ANALYSIS_RATE as RATE
 from harness.devices import threads
 from harness.errors import VoicesError
-from harness.measurements import Difference, Hearing
+from harness.measurements import Difference, Hearing, Span
 from harness.recognition.alignment import FRAME_SECONDS, align
 from harness.recognition.decoder import Decoder
 from harness.recognition.encoder import Encoded, Encoder
@@ -20,7 +20,7 @@ from harness.recognition.weighing import weigh
 from harness.recognition.weights import load_whisper
 from harness.script import Script
 from harness.text import language_rules
-from harness.text.compare import divide, mismatches
+from harness.text.compare import Mismatch, divide, mismatches
 from harness.timeline import Alignment
 
 LONGEST_PIECE = 28 * RATE
@@ -113,9 +113,14 @@ class Recognizer:
             if script.text:
                 found = mismatches(rules, script.text, script.spoken, script.as_spoken(text))
             differences = [weigh(decoder, audio.clip(row), script, text, one) for one in found]
+            if found and full_window:  # only this hearing can fail a clip
+                spans = self._locate(audio.clip(row), clips[row], found)
+                differences = [replace(d, span=s) for d, s in zip(differences, spans, strict=True)]
             if text and not script.text:
-                extra = len(rules.sounds(text))
-                differences = [Difference("", text, extra, 0, 0, odds=99, prejudice=0, doubt=0)]
+                extra, whole = len(rules.sounds(text)), (0, len(clips[row].samples) / RATE)
+                differences = [
+                    Difference("", text, extra, 0, 0, odds=99, prejudice=0, doubt=0, span=whole)
+                ]
             hearings.append(
                 Hearing(
                     text,
@@ -127,6 +132,14 @@ class Recognizer:
                 )
             )
         return list(zip(hearings, self._align(audio, clips), strict=True))
+
+    def _locate(self, audio: Encoded, clip: Clip, found: list[Mismatch]) -> list[Span | None]:
+        """Aligns what was heard, since words that were not said have no place in the audio."""
+        heard = replace(clip.script, spoken=found[0].before + found[0].heard + found[0].after)
+        (alignment,) = self._align(audio, [replace(clip, script=heard)])
+        letters, seconds = language_rules(heard.language).letters, len(clip.samples) / RATE
+        places = [(len(letters(m.before)), len(letters(m.before + m.heard))) for m in found]
+        return [alignment.around(*place, seconds) if alignment else None for place in places]
 
     def _letter_tokens(self, script: Script) -> list[list[int]]:
         letters = language_rules(script.language).letters(script.spoken)
@@ -164,7 +177,11 @@ def _joined(pieces: list[tuple[float, Heard]]) -> Heard:
         hearings[-1],
         text=" ".join(hearing.text for hearing in hearings),
         sounds=sum(hearing.sounds for hearing in hearings),
-        differences=tuple(d for hearing in hearings for d in hearing.differences),
+        differences=tuple(
+            replace(d, span=d.span and (round(start + d.span[0], 2), round(start + d.span[1], 2)))
+            for start, (hearing, _) in pieces
+            for d in hearing.differences
+        ),
     )
     parts = [(start, alignment) for start, (_, alignment) in pieces if alignment]
     spoken = [(start, alignment) for start, alignment in parts if len(alignment.times)]

@@ -16,8 +16,8 @@ def report(run: Run) -> str:
         lines += ["**This run is incomplete.**", ""]
     lines += [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
     lines += ["", f"Whisper {_text(run.recognizer)} {overview.devices(run)}, {run.started}.", ""]
-    for name, voice in run.voices.items():
-        lines += [f"- **{_text(name)}** {_text(note)}" for note in voice.notes]
+    lines += [f"- {_text(note)}" for note in overview.notes(run)]
+    for voice in run.voices.values():
         for group in overview.grouped(voice):
             for result in list(group.values())[:_SHOWN_A_GROUP]:
                 title = f"{result.case.name} {result.case.check}"

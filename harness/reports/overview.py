@@ -1,5 +1,6 @@
 """The voice-by-check table and the grouped findings that several reports show."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable
 
@@ -44,6 +45,28 @@ def grouped(voice: VoiceRun) -> list[dict[str, Result]]:
             key = (result.measured, finding.status, finding.unrecorded, check)
             groups.setdefault(key, {})[test] = result
     return list(groups.values())
+
+
+def notes(run: Run) -> list[str]:
+    """Advice that changes no verdict."""
+    found, moved = [], []
+    for name, voice in run.voices.items():
+        found += [f"{name}: {note}" for note in voice.notes]
+        red = [r for r in voice.results.values() if r.status in ("fail", "error")]
+        if red and all(map(_is_drift, red)):
+            moved.append(name)
+    if moved:
+        command = f"{run.command} --voices {shlex.quote(','.join(moved))} --voices-update"
+        found.append(f"if the change from the baseline is intended, accept it with: {command}")
+    return found
+
+
+def _is_drift(result: Result) -> bool:
+    """Whether it failed only against the baseline, so that recording would turn it green."""
+    finding = result.finding
+    limit = (finding.origin or "").partition(",")[0]
+    relative = limit.endswith(("_tolerance", "identity.max_distance")) or "baseline" in limit
+    return finding.status == "fail" and relative and not finding.unrecorded
 
 
 def devices(run: Run) -> str:

@@ -23,7 +23,7 @@ def voice_table(run: Run) -> list[str]:
         waived = [f for f in findings if f.status == "waived"]
         for finding in [*errors[:1], *unrecorded[:1], *waived]:
             lines.append(f"{name}: {finding.message.splitlines()[0]}")
-        lines += [f"{name}: {note}" for note in voice.notes]
+    lines += overview.notes(run)
     if any(voice.device for voice in run.voices.values()):
         lines.append(f"heard by Whisper {run.recognizer} {overview.devices(run)}")
     return lines

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.files import shown
+from harness.findings import ALSO
 from harness.results import Result, TakeRecord
 
 _HEADS = {
@@ -26,7 +27,7 @@ def faulty_takes(result: Result, takes: Sequence[TakeRecord]) -> list[TakeRecord
 def describe(result: Result, takes: Sequence[TakeRecord], folder: Path) -> str:
     lines = [
         f"{_HEADS[result.status]} {result.case.name} {result.case.check}",
-        f"  {result.finding}",
+        "  " + str(result.finding).replace(ALSO, "\n  also "),
     ]
     if takes:
         lines.append(f"  script  {takes[0].script}")

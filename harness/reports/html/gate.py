@@ -23,7 +23,7 @@ def gate_page(run: Run, folder: Path) -> Page:
         groups += _passing(name, voice, folder)
     passed = sum(voice.verdict == "pass" for voice in run.voices.values())
     facts = f"{counted(len(run.takes), 'clip')}, heard by Whisper {run.recognizer}"
-    notes = [f"{name}: {note}" for name, voice in run.voices.items() for note in voice.notes]
+    notes = overview.notes(run)
     if not (run.complete and all(voice.whole for voice in run.voices.values())):
         notes.insert(0, "This run is incomplete: some tests were not selected, or did not run.")
     return Page(
