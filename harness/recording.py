@@ -63,7 +63,8 @@ def record(
 def _changes(old: StyleBaseline | None, new: StyleBaseline) -> Iterator[str]:
     before, after = _headline(old) if old else {}, _headline(new)
     for name, value in after.items():
-        yield f"{name} {before[name]} -> {value}" if name in before else f"{name} {value}"
+        moved = before.get(name, value) != value
+        yield f"{name} {before[name]} -> {value}" if moved else f"{name} {value}"
 
 
 def _headline(style: StyleBaseline) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The manual's examples load, and its table of limits is the code's."""
+"""The manual's YAML loads, and its table of limits is the code's."""
 
 import re
 from pathlib import Path
@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from harness.config import load_config
+from harness.corpus.lines import read_lines
 from harness.limits import Limits, profile_layer
 from harness.probes import load_probes
 
@@ -25,6 +26,11 @@ def test_each_yaml_example_loads(tmp_path, text):
     if isinstance(data, list):
         path.write_text(text, "utf-8")
         assert len(load_probes(path)) == len(data)
+        return
+    if text.startswith("# lines.yaml"):
+        voice = load_config(ROOT / "voices.yaml").voices["narrator"]
+        path.write_text(text, "utf-8")
+        assert len(read_lines(path, voice, list(voice.styles))) == sum(map(len, data.values()))
         return
     if "voices" not in data:
         usual = {"engine": "openjtalk", "language": "ja", "probes": "probes/ja.yaml"}
@@ -47,5 +53,5 @@ def test_the_table_of_limits_is_true():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        text = (page.parent / file if file else page).read_text("utf-8")
-        assert not heading or f"# {heading.replace('-', ' ')}\n" in text.lower()
+        target = (page.parent / file if file else page).read_bytes()
+        assert not heading or f"# {heading.replace('-', ' ')}\n".encode() in target.lower()

@@ -151,7 +151,7 @@ def test_kept_and_rejected_lists_and_other_limits(corpus, capsys):
     assert (folder / "rejected.list").read_bytes().decode("cp932") == lines[0] + lines[2]
     assert [path.read_text() for path in folder.glob("*.bak")] == ["the user's own"]
     printed = capsys.readouterr().out
-    assert "with trailing.max_seconds=2: 1 clips gained, 0 lost" in printed
+    assert "with trailing.max_seconds=2: 1 clip gained, 0 lost" in printed
     assert "with loudness.min_lufs=-10: 0 clips gained, 1 lost" in printed
     assert main(["scan", "reports/scan/kept.list"]) == 2
     assert (folder / "kept.list").exists()

@@ -16,6 +16,7 @@ from harness.errors import VoicesError
 from harness.files import shown, write_atomically
 from harness.probes import Probe, load_probes
 from harness.reports import html
+from harness.reports.html.page import counted
 from harness.reports.terminal import columns
 
 
@@ -38,7 +39,8 @@ def run(arguments: Namespace) -> int:
     if seen := probes_among(probes, result.manifest.rows):
         notes.append(overlap_note(seen, manifest))
     for setting, other in zip(arguments.what_if, result.what_if, strict=True):
-        notes.append(f"with {setting}: {len(other.gained)} clips gained, {len(other.lost)} lost")
+        gained = counted(len(other.gained), "clip")
+        notes.append(f"with {setting}: {gained} gained, {len(other.lost)} lost")
     if out:
         clips = ",\n".join(json.dumps(clip.as_json(), ensure_ascii=False) for clip in result.clips)
         write_atomically(out, f'{{"clips": [\n{clips}\n]}}\n')
