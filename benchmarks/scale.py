@@ -21,7 +21,6 @@ import yaml
 
 from benchmarks.common import peak_gigabytes, print_table
 from benchmarks.synthesize import language_of, say
-from harness.checks import CLIP_CHECKS
 
 PROBES = {
     "ja": [
@@ -92,9 +91,8 @@ def gate(folder, name, voices, *options):
     red = [
         r for r in results if r["finding"]["status"] != "pass" and not r["finding"]["unrecorded"]
     ]
-    for result in red if options else ():
+    for result in red if name == "rerun" else ():
         print(*result["case"].values(), result["finding"]["message"])
-    failed = {tuple(r["case"].values())[1:] for r in red if r["case"]["check"] in CLIP_CHECKS}
     torch = (folder / "log.txt").read_text("utf-8").split()[-1]
     return [
         name,
@@ -104,7 +102,7 @@ def gate(folder, name, voices, *options):
         f"{1000 * seconds / clips:.0f}",
         f"{memory:.2f}",
         torch,
-        len(failed),
+        len(red),
     ]
 
 
@@ -123,7 +121,7 @@ def main():
             shutil.copy(baseline, baseline.with_stem(f"{baseline.stem}_{copy}"))
     many = {f"{name}_{copy}": voice for copy in range(10) for name, voice in voices.items()}
     rows.append(gate(folder, "ten times, cached", many))
-    header = ["Run", "Clips", "Tests", "Seconds", "ms a clip", "Peak GB", "torch", "Failed clips"]
+    header = ["Run", "Clips", "Tests", "Seconds", "ms a clip", "Peak GB", "torch", "False alarms"]
     print_table(header, rows)
 
 

@@ -139,7 +139,8 @@ class Speaker:
                 engine.close()
             finally:
                 del engine
-                release_memory()
+                if self.voice.engine_class.holds_model:
+                    release_memory()
 
 
 def _guarded(call: Callable[[], T]) -> T:

@@ -87,6 +87,17 @@ def test_only_a_voice_that_has_just_moved_is_offered_an_update(project):
     project.gate().stdout.fnmatch_lines(["*accept it with: pytest --voices moved --voices-update"])
 
 
+def test_styles_that_may_lie_close_have_not_merged_while_they_are_unchanged(project):
+    styles = {"neutral": None, "joy": {"params": {"acts": "neutral"}}, "calm": None}
+    project.configure({"a": {"styles": styles}}, limits={"style": {"min_distance": 0}})
+    project.record()
+    baseline = project.baseline("a")
+    for probe in baseline["styles"]["joy"]["probes"].values():
+        probe["features"]["pitch"] += 0.1
+    project.write("baselines/a.yaml", baseline)
+    assert project.gate().ret == 0
+
+
 def test_swapped_and_vanished_styles_are_named(project):
     project.configure({"a": {"styles": "all"}})
     project.record()

@@ -10,6 +10,8 @@ from harness.findings import Finding, Gauge, Status
 from harness.limits import Limits
 from harness.styles import STYLE_SCALES, UNITS, Summaries, distance, shifts
 
+_LEAST_MOVE = 0.8  # in distance; a smaller one is no change, however near the styles lie
+
 
 @dataclass(frozen=True)
 class Contrast:
@@ -91,7 +93,9 @@ def kept_distance(
         way = "farther from" if sign > 0 else "closer to"
         amount = f"{changes[most]:.1f} {UNITS[most]}".replace(" %", "% in pace")
         detail = f"{name} is {amount} {way} {contrast.neutral}: "
-    tolerance = max(limits.style.distance_tolerance * recorded, 0 if contrast.embedded else 0.8)
+    tolerance = max(
+        limits.style.distance_tolerance * recorded, 0 if contrast.embedded else _LEAST_MOVE
+    )
     message = f"{detail}its distance is {current:.2f}, and the baseline's {recorded:.2f}"
     change = abs(current - recorded)
     finding = Judge("style", limits).at_most("distance_tolerance", change, "either way", message)
@@ -113,7 +117,7 @@ def _lookalike(name: str, now: Summaries, reference: Reference, limits: Limits) 
         reference.spread(f) * moved[f].chance / s for f, s in STYLE_SCALES.items() if f in moved
     ]
     own, least = distance(now, reference.summaries), limits.style.min_distance
-    if own <= max(least, reference.reach(max(errors)), 2 * away[nearest]):
+    if own <= max(least, _LEAST_MOVE, reference.reach(max(errors)), 2 * away[nearest]):
         return []
     message = f"{name} now sounds like the baseline's {nearest}: they have merged or swapped"
     return [Finding("fail", message, round(own, 3))]

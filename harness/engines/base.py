@@ -49,6 +49,7 @@ class Engine(Generic[OptionsT]):
     fixed_takes: ClassVar[bool] = False  # asking for extra takes would give nothing new
     fixed_options: ClassVar[frozenset[str]] = frozenset()  # those that no style may override
     remote: ClassVar[bool] = False  # it only waits, so it can work while Whisper listens
+    holds_model: ClassVar[bool] = True  # in this process, so closing it is worth a collection
     concurrency = 1  # how many calls of `synthesize` may run at once
 
     def __init__(self, options: OptionsT, context: Context) -> None:

@@ -27,6 +27,7 @@ class CommandOptions(Options):
 class Command(Engine[CommandOptions]):
     options_class = CommandOptions
     fixed_options = frozenset({"keep_alive"})
+    holds_model = False
     _server: Process | None = None
     _server_arguments: list[str] | None = None
 

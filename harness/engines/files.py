@@ -13,6 +13,7 @@ class FilesOptions(Options):
 class Files(Engine[FilesOptions]):
     options_class = FilesOptions
     fixed_takes = True
+    holds_model = False
 
     def synthesize(self, request: Request, options: FilesOptions) -> Audio:
         path = fill_text(options.path, values_of(request, {}), _one_component)

@@ -16,6 +16,7 @@ class OpenJTalkOptions(Options):
 class OpenJTalk(Engine[OpenJTalkOptions]):
     options_class = OpenJTalkOptions
     fixed_takes = True
+    holds_model = False
 
     def synthesize(self, request: Request, options: OpenJTalkOptions) -> Audio:
         samples, rate = pyopenjtalk.tts(request.text, options.speed, options.half_tone)

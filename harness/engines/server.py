@@ -49,6 +49,7 @@ class _TransientError(Exception):
 class Server(Engine[ServerOptionsT]):
     fixed_options = frozenset({"url", "headers", "timeout", "retries", "concurrency"})
     remote = True
+    holds_model = False
 
     def __init__(self, options: ServerOptionsT, context: Context) -> None:
         super().__init__(options, context)

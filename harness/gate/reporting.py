@@ -91,6 +91,7 @@ class Reporting:
         voice.results[report.nodeid] = replace(result, seconds=seconds)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        _forget_quiet_phases(session.config)
         for name, voice in self.run.voices.items():
             try:
                 note = corpus_overlap(self.session.gates[name].voice)
@@ -125,6 +126,13 @@ class Reporting:
         for line in [*voice_table(self.run), *self._notes]:
             terminalreporter.line(line)
         terminalreporter.line(f"report: {shown(self.session.folder / 'index.html')}")
+
+
+def _forget_quiet_phases(config: pytest.Config) -> None:
+    """For each failure, pytest searches every test's set-up and teardown for printed output."""
+    terminal = config.pluginmanager.get_plugin("terminalreporter")
+    if terminal and config.getoption("durations", None) is None:
+        terminal.stats[""] = [report for report in terminal.stats.get("", ()) if report.sections]
 
 
 def _finding(report: pytest.TestReport) -> Finding:
