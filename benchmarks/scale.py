@@ -106,6 +106,23 @@ def gate(folder, name, voices, *options):
     ]
 
 
+def start_up(folder):
+    """Medians of 15 alternating runs."""
+    (folder / "empty").mkdir(exist_ok=True)
+    pytest = [sys.executable, "-m", "pytest", "-q"]
+    commands = {
+        "pytest without the plugin": [*pytest, "-p", "no:voices"],
+        "pytest without --voices": pytest,
+        "voices --help": [Path(sys.executable).with_name("voices"), "--help"],
+    }
+    times = {name: [] for name in commands}
+    for name, command in [*commands.items()] * 15:
+        start = time.perf_counter()
+        subprocess.run(command, cwd=folder / "empty", stdout=subprocess.DEVNULL)
+        times[name].append(1000 * (time.perf_counter() - start))
+    print_table(["Command", "ms"], [[name, f"{np.median(t):.0f}"] for name, t in times.items()])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -123,6 +140,7 @@ def main():
     rows.append(gate(folder, "ten times, cached", many))
     header = ["Run", "Clips", "Tests", "Seconds", "ms a clip", "Peak GB", "torch", "False alarms"]
     print_table(header, rows)
+    start_up(folder)
 
 
 if __name__ == "__main__":

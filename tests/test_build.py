@@ -12,6 +12,9 @@ import soundfile
 
 import harness
 from harness.cli import main
+from harness.corpus.drawing import Candidate
+from harness.corpus.selection import Middle
+from harness.measurements import Prosody
 
 ANCHOR, PLAIN, GLAD = "また来ますね。", "今日は雨です。", "駅まで歩きます。"
 
@@ -82,6 +85,16 @@ def test_takes_are_filtered_and_drawn_again(project, build, plan, kept, drawn, r
     assert (line.kept.number, len(calls(project, GLAD))) == (kept, drawn)
     assert any(reason in take.rejected for take in line.others)
     assert result.passed == ("crash" not in plan)
+
+
+def test_a_lines_own_pitch_does_not_turn_the_ranking_round():
+    def takes(*pitches):
+        return [Candidate(None, prosody=Prosody(-20, 200, p, 5, 0, 3, 0, 0, (0,))) for p in pitches]
+
+    low, high, neutral = takes(-1.5, -0.5), takes(4.5, 5.5), Middle.of(takes(0))
+    for line in (low, high):
+        own = neutral.for_line(Middle.of(line), Middle.of(low + high))
+        assert own.choose(line, typical=False) is line[1]
 
 
 def test_trimming_is_the_last_resort(project, build, capsys):

@@ -11,7 +11,7 @@ from harness.config import Config, Voice, load_config
 from harness.corpus.drawing import Drawer, Pool, stopped
 from harness.corpus.lines import Line, fault_in, holds, read_lines
 from harness.corpus.output import Build, Output
-from harness.corpus.selection import Neutral
+from harness.corpus.selection import Middle
 from harness.errors import VoicesError
 from harness.files import resolve, shown
 from harness.measure import Measurer
@@ -79,7 +79,7 @@ class _Builder:
                 f"{shown(first.path or Path())} fails for {first.reason}\n"
                 "Mend the style, widen its `limits`, or give another `build: {anchor: ...}`."
             )
-        neutral = Neutral(self._anchors[self._neutral].passing)
+        neutral = Middle.of(self._anchors[self._neutral].passing)
         path = self._output.add_anchor(pool, neutral, typical=line.style == self._neutral)
         if self._settings.use_anchors and line.style != self._neutral:
             self._references[line.style] = path
@@ -118,10 +118,19 @@ class _Builder:
 
     def finish(self, lines: Sequence[Line]) -> Build:
         pools = [self._pools[line.probe.id] for line in lines]
-        plain = [self._anchors[self._neutral], *(p for p in pools if p.line.style == self._neutral)]
-        neutral = Neutral([take for pool in plain for take in pool.passing])
+        passing = {style: anchor.passing for style, anchor in self._anchors.items()}
+        for pool in pools:
+            passing[pool.line.style] += pool.passing
+        middles = {style: Middle.of(takes) for style, takes in passing.items()}
+
+        def neutral_for(pool: Pool) -> Middle:
+            neutral, style = middles[self._neutral], pool.line.style
+            if style == self._neutral or not pool.passing:
+                return neutral
+            return neutral.for_line(Middle.of(pool.passing), middles[style])
+
         counts = self._drawer.drawn, self._drawer.reused
-        return self._output.write(pools, neutral, self._neutral, *counts)
+        return self._output.write({p: neutral_for(p) for p in pools}, self._neutral, *counts)
 
 
 def _peers(pools: Sequence[Pool]) -> Peers | None:

@@ -1,6 +1,6 @@
 """A build's folder: the audio and manifest for training, and the record of every take."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from harness.audio import read_audio
 from harness.config import Voice
 from harness.corpus.drawing import Candidate, Pool
-from harness.corpus.selection import Neutral
+from harness.corpus.selection import Middle
 from harness.errors import VoicesError
 from harness.files import file_name, shown, write_atomically
 from harness.measurements import Prosody
@@ -96,20 +96,20 @@ class Output:
             raise VoicesError(f"{shown(self._folder)} holds the corpus of {found.voice}")
         return found
 
-    def add_anchor(self, pool: Pool, neutral: Neutral, typical: bool) -> Path:
+    def add_anchor(self, pool: Pool, neutral: Middle, typical: bool) -> Path:
         file = f"anchors/{file_name(pool.line.style)}.wav"
         self._anchors.append(self._keep(pool, neutral, typical, file))
         return self._folder / file
 
     def write(
-        self, pools: Sequence[Pool], neutral: Neutral, neutral_style: str, drawn: int, reused: int
+        self, pools: Mapping[Pool, Middle], neutral_style: str, drawn: int, reused: int
     ) -> Build:
-        """The manifest is written last, so a folder that has one is whole."""
+        """Each pool comes with its neutral. The manifest is written last, once all is there."""
         for name in _MANIFESTS.values():
             (self._folder / name).unlink(missing_ok=True)
         lines = [
             self._keep(pool, neutral, pool.line.style == neutral_style, self._file(pool))
-            for pool in pools
+            for pool, neutral in pools.items()
         ]
         for stale in {line.file for line in self._previous.lines} - {line.file for line in lines}:
             if stale and Path(stale).parts[0] in ("raw", "wavs") and ".." not in Path(stale).parts:
@@ -131,7 +131,7 @@ class Output:
         language = "JP" if self._voice.language == "ja" else self._voice.language.upper()
         return f"{file}|{speaker}|{language}|{line.text}\n"
 
-    def _keep(self, pool: Pool, neutral: Neutral, typical: bool, file: str) -> BuiltLine:
+    def _keep(self, pool: Pool, neutral: Middle, typical: bool, file: str) -> BuiltLine:
         best, request = neutral.choose(pool.passing, typical), pool.candidates[0].request
         if best and best.path:
             audio = read_audio(best.path)
@@ -154,7 +154,7 @@ class Output:
             pool.repeats,
         )
 
-    def _take(self, take: Candidate, neutral: Neutral, rejected: str | None) -> BuiltTake:
+    def _take(self, take: Candidate, neutral: Middle, rejected: str | None) -> BuiltTake:
         return BuiltTake(
             take.request.take,
             take.request.seed,
