@@ -74,7 +74,7 @@ def test_the_corpus_program(folder, capsys):
 
 
 def test_the_users_own_test(project):
-    (project.path / "test_own.py").write_text(*blocks("docs/config.md", "python"))
+    (project.path / "test_from_the_manual.py").write_text(*blocks("docs/config.md", "python"))
     project.configure({"a": {}})
     project.record("-v").stdout.fnmatch_lines(["*test_fits_the_phone_menu*PASSED*"])
 
