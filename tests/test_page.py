@@ -120,6 +120,17 @@ def test_a_comparison_plays_both_runs(project, page):
     assert played(page, page.locator("[data-start]"))[0] > 1
 
 
+def test_a_style_that_was_measured_in_part_is_not_green(project, page):
+    project.configure({"a": {}})
+    project.gate("--voices-report=old")
+    project.gate("--voices-report=new", "-k", "trailing")
+    assert main(["compare", "old", "new"]) == 1
+    for folder in ("new", "reports/compare"):
+        page.goto((project.path / folder / "index.html").as_uri())
+        expect(page.locator("#grid td").last).to_have_text("? incomplete")
+        expect(page.locator("[data-status=pass]")).to_have_count(0)
+
+
 def test_a_broken_voice_is_one_finding_and_864_clips_make_few_players(tmp_path, page):
     (tmp_path / "audio").mkdir()
     soundfile.write(tmp_path / "audio/a.wav", *say("こんにちは。"))

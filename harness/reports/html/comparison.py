@@ -78,4 +78,7 @@ def _cell(style: str, changed: dict[str, list[Item]], new: VoiceRun) -> Cell:
     if style not in new.takes:
         return Cell("worse", "missing")
     found = (change for change, items in changed.items() if any(i.style == style for i in items))
-    return Cell(change, change) if (change := next(found, None)) else Cell("pass", "same")
+    if change := next(found, None):
+        return Cell(change, change)
+    partial = any("tests" in item.checks for item in changed["worse"])
+    return Cell("incomplete", "incomplete") if partial else Cell("pass", "same")

@@ -45,15 +45,17 @@ def _view(voice: VoiceRun) -> VoiceView:
             styles.setdefault(style, []).append(result)
             if result.finding.gauge:
                 view.distances[style] = result.finding.gauge
-    view.cells = {style: _cell(results) for style, results in styles.items()}
+    view.cells = {style: _cell(results, voice.whole) for style, results in styles.items()}
     return view
 
 
-def _cell(results: list[Result]) -> Cell:
+def _cell(results: list[Result], whole: bool) -> Cell:
     status = worst(result.status for result in results if result.measured)
     alike = [result for result in results if result.measured and result.status == status]
     if not alike or (status in ("pass", "skip") and not all(r.measured for r in results)):
         return Cell("not run", "not run")
+    if status == "pass" and not whole:  # tests that were not selected have no result
+        return Cell("incomplete", "incomplete")
     if status != "fail":
         return Cell(status, status)
     checks = {
@@ -161,4 +163,6 @@ def _passing(name: str, voice: VoiceRun, folder: Path) -> list[Group]:
         if passed
         for take in voice.takes.get(style, {}).get(probe, ())
     ]
-    return [Group(name, "pass", counted(len(items), "clip"), items)] if items else []
+    return (
+        [Group(name, "pass", counted(len(items), "clip"), items)] if items and voice.whole else []
+    )
