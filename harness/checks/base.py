@@ -7,6 +7,8 @@ from harness.findings import ALSO, Finding, Status
 from harness.limits import Limits
 from harness.measurements import Measurements, Span
 
+BASELINE_SPREAD = "the baseline's take-to-take spread"
+
 
 @dataclass(frozen=True)
 class Judge:
@@ -23,7 +25,7 @@ class Judge:
         message: str,
         span: Span | None = None,
         noise: float | None = None,
-        noise_origin: str = "the baseline's take-to-take spread",
+        noise_origin: str = BASELINE_SPREAD,
     ) -> Finding:
         """`noise` is what chance alone can reach; the limit is never below it."""
         limit, origin = self._limit(name), self.limits.origin(self.check, name)

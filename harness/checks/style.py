@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from harness.checks.base import Judge, first_failure
+from harness.checks.base import BASELINE_SPREAD, Judge, first_failure
 from harness.checks.drift import Reference, delivery
 from harness.findings import Finding, Gauge, Status
 from harness.limits import Limits
@@ -100,7 +100,7 @@ def kept_distance(
     change = abs(current - recorded)
     finding = Judge("style", limits).at_most("distance_tolerance", change, "either way", message)
     allowed = max(tolerance, noise)
-    origin = "the baseline's take-to-take spread" if noise > tolerance else finding.origin
+    origin = BASELINE_SPREAD if noise > tolerance else finding.origin
     status: Status = "pass" if change <= allowed else "fail"
     gauge = Gauge(round(current, 3), None, round(recorded, 3), round(allowed, 2))
     return replace(finding, status=status, limit=round(allowed, 2), origin=origin, gauge=gauge)

@@ -104,7 +104,8 @@ class _Builder:
             for pool in wanting:
                 peers[pool] = peers.get(pool) or shared or _peers([pool])
                 self._filter(pool, peers[pool], longest)
-            wanting = [pool for pool in wanting if not pool.passing]
+            if not (wanting := [pool for pool in wanting if not pool.passing]):
+                return
 
     def _filter(self, pool: Pool, peers: Peers | None, longest: float | None) -> None:
         limits = self._voice.limits(pool.line.style, pool.line.probe)

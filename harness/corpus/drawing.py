@@ -89,14 +89,15 @@ class Drawer:
 
     def _next_takes(self, pools: Sequence[Pool]) -> list[Candidate]:
         requests = [self._request(pool) for pool in pools]
-        stored = {request: self._stored(request) for request in requests}
+        paths = {request: self._path(request) for request in requests}
+        stored = {request: self._stored(request, path) for request, path in paths.items()}
         missing = [request for request in requests if stored[request] is None]
         self.reused += len(requests) - len(missing)
         for request, answer in zip(missing, self._speaker.speak(missing), strict=True):
             if isinstance(answer, str):
                 stored[request] = Candidate(request, reason=f"the engine failed: {answer}")
                 continue
-            path = self._path(request)
+            path = paths[request]
             if answer.embedding:
                 write_atomically(path.with_suffix(".json"), json.dumps(answer.embedding))
             answer.audio.write(path)
@@ -112,8 +113,7 @@ class Drawer:
         reference = str(pool.reference.absolute()) if pool.reference else request.reference
         return replace(request, caption=line.caption or request.caption, reference=reference)
 
-    def _stored(self, request: Request) -> Candidate | None:
-        path = self._path(request)
+    def _stored(self, request: Request, path: Path) -> Candidate | None:
         try:
             audio, vector = decode_audio(path.read_bytes()), path.with_suffix(".json")
             embedding = tuple(json.loads(vector.read_bytes())) if vector.exists() else None

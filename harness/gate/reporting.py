@@ -16,6 +16,7 @@ from harness.files import shown
 from harness.findings import Finding, Status
 from harness.gate.messages import OUTCOME, PLAN, Plan
 from harness.gate.session import Session
+from harness.reports import html
 from harness.reports.terminal import voice_table
 from harness.results import Case, Result, Run, VoiceRun
 
@@ -125,7 +126,7 @@ class Reporting:
         terminalreporter.section("voices")
         for line in [*voice_table(self.run), *self._notes]:
             terminalreporter.line(line)
-        terminalreporter.line(f"report: {shown(self.session.folder / 'index.html')}")
+        terminalreporter.line(f"report: {shown(self.session.folder / html.NAME)}")
 
 
 def _forget_quiet_phases(config: pytest.Config) -> None:

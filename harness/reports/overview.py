@@ -4,6 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable
 
+from harness.checks.base import BASELINE_SPREAD
 from harness.results import Result, Run, VoiceRun
 
 
@@ -65,7 +66,7 @@ def _is_drift(result: Result) -> bool:
     """Whether it failed only against the baseline, so that recording would turn it green."""
     finding = result.finding
     limit = (finding.origin or "").partition(",")[0]
-    relative = limit.endswith(("_tolerance", "identity.max_distance")) or "baseline" in limit
+    relative = limit.endswith(("_tolerance", "identity.max_distance")) or limit == BASELINE_SPREAD
     return finding.status == "fail" and relative and not finding.unrecorded
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -29,9 +29,8 @@ class Axis:
     step: float
 
     @classmethod
-    def around(cls, values: Iterable[float]) -> "Axis":
-        listed = list(values) or [0.0]
-        low, high = min(listed), max(listed)
+    def around(cls, values: Sequence[float]) -> "Axis":
+        low, high = min(values), max(values)
         rough = (high - low or 1) / 5
         power = 10 ** math.floor(math.log10(rough))
         step = next(n * power for n in (1, 2, 5, 10) if n * power >= rough)
