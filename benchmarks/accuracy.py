@@ -20,10 +20,11 @@ from benchmarks.peers import simple_rules_fail, ttsproof_fails
 from benchmarks.synthesize import SPLITS, sentence_set
 from harness.audio import Audio
 from harness.checks import judge
-from harness.limits import Limits
-from harness.measure import Job, Measurer
-from harness.script import Script
-from harness.text import language_rules
+from harness.checks.limits import Limits
+from harness.measure.measurer import Measurer, ScriptedAudio
+from harness.measure.text import language_rules
+from harness.model.script import Script
+from harness.takes.judging import Job, measure_jobs
 
 CHECKS = ("transcript", "trailing", "elongation", "integrity")
 PEERS = {"simple rules": simple_rules_fail} | (
@@ -64,7 +65,9 @@ def failures(measured):
 def with_full_window(measurer, verdict):
     """Only where we are wrong can the full window be better, so only those clips are heard."""
     job = Job(verdict.item.audio, verdict.item.script, Limits())
-    return failures(measurer.measure_with([job], full_window=True)[0])
+    return failures(
+        measurer.measure([ScriptedAudio(j.audio, j.script) for j in [job]], full_window=True)[0]
+    )
 
 
 def verdicts(measurer, items):
@@ -72,7 +75,7 @@ def verdicts(measurer, items):
     for start in range(0, len(items), 64):
         batch = items[start : start + 64]
         jobs = [Job(item.audio, item.script, Limits()) for item in batch]
-        for item, measured in zip(batch, measurer.measure(jobs), strict=True):
+        for item, measured in zip(batch, measure_jobs(measurer, jobs), strict=True):
             failed = failures(measured)
             heard = measured.hearing.text if measured.hearing else ""
             found.append(Verdict(item, failed, [fails(item, heard) for fails in PEERS.values()]))

@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 
 from benchmarks.synthesize import SPLITS
 from harness.audio import Audio, read_audio
-from harness.script import Script
+from harness.model.script import Script
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from benchmarks.common import peak_gigabytes, print_table, rate, read_items
 from benchmarks.defects import KINDS, Source
 from benchmarks.synthesize import sentences
 from harness.checks.identity import Peers
-from harness.styles import Summary, distance
+from harness.checks.statistics import Summary, distance
 
 STYLES = {
     "neutral": {},

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from harness.acoustics.frames import runs
+from harness.measure.acoustics.frames import runs
 
 
 def simple_rules_fail(item, heard):

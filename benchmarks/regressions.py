@@ -17,13 +17,14 @@ from scipy.stats import mannwhitneyu
 
 from benchmarks.common import print_table, rate, read_items
 from benchmarks.synthesize import probes, say
-from harness import baselines, styles
 from harness.audio import Audio
-from harness.checks import drift, identity, judge, style
-from harness.limits import Limits
-from harness.measure import Job, Measurer
-from harness.results import TakeRecord
-from harness.script import Script
+from harness.checks import drift, identity, judge, statistics, style
+from harness.checks.limits import Limits
+from harness.gate import baselines
+from harness.gate.results import TakeRecord
+from harness.measure.measurer import Measurer, ScriptedAudio
+from harness.model.script import Script
+from harness.takes.judging import Job, measure_jobs
 
 LJSPEECH, JOHN, CORI = "en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"
 POOL = 7  # takes of each probe
@@ -39,7 +40,9 @@ def pool(measurer, voice, takes=POOL, semitones=0):
             audio = say(voice, text, speed=1 / factor)
             audio = Audio(soxr.resample(audio.samples, factor * 1000, 1000), audio.rate)
             jobs.append(Job(audio, Script.of(text, "en"), LIMITS))
-    measured = iter(measurer.measure_with(jobs, full_window=False))
+    measured = iter(
+        measurer.measure([ScriptedAudio(j.audio, j.script) for j in jobs], full_window=False)
+    )
     return {text: [next(measured).prosody for _ in range(takes)] for text in texts}
 
 
@@ -180,7 +183,7 @@ def fresh_runs(measurer, runs):
 
     def takes(voice, texts):
         jobs = [Job(say(voice, text), Script.of(text, "en"), LIMITS) for text in texts]
-        return list(zip(texts, measurer.measure(jobs), strict=True))
+        return list(zip(texts, measure_jobs(measurer, jobs), strict=True))
 
     def records(spoken):
         by_text = {text: [] for text, _ in spoken}
@@ -203,8 +206,9 @@ def fresh_runs(measurer, runs):
 def emotions(measurer, manifest):
     """A speaker's neutral takes are halved: one half is the reference, the other a flat style."""
     items = read_items(manifest, "report", by=("voice",))
-    measured = measurer.measure_with(
-        [Job(i.audio, i.script, LIMITS) for i in items], full_window=False
+    measured = measurer.measure(
+        [ScriptedAudio(j.audio, j.script) for j in [Job(i.audio, i.script, LIMITS) for i in items]],
+        full_window=False,
     )
     groups, rng = {}, np.random.default_rng(0)
     for item, found in zip(items, measured, strict=True):
@@ -213,11 +217,11 @@ def emotions(measurer, manifest):
     for by_style in groups.values():
         for _ in range(20):
             neutral = list(rng.permutation(by_style["neutral"]))
-            reference = {"": styles.Summary.of(neutral[::2])}
+            reference = {"": statistics.Summary.of(neutral[::2])}
             for name, takes in (by_style | {"neutral": neutral[1::2]}).items():
                 some = list(rng.permutation(takes)[: len(neutral[1::2])])
                 distances.setdefault(name, []).append(
-                    styles.distance({"": styles.Summary.of(some)}, reference)
+                    statistics.distance({"": statistics.Summary.of(some)}, reference)
                 )
     flat = distances.pop("neutral")
     rows = [

@@ -21,11 +21,12 @@ from faster_whisper import WhisperModel
 from benchmarks.common import Item, print_table, read_items
 from benchmarks.synthesize import language_of, probes, say, sentences
 from harness.checks import judge
-from harness.limits import Limits
-from harness.measure import Job, Measurer
-from harness.recognition.attention import CLUSTERS
-from harness.script import Script
-from harness.text import language_rules
+from harness.checks.limits import Limits
+from harness.measure.measurer import Measurer
+from harness.measure.text import language_rules
+from harness.measure.whisper.attention import CLUSTERS
+from harness.model.script import Script
+from harness.takes.judging import Job, measure_jobs
 
 # model, whether the clips are long, and their number
 CASES = {
@@ -68,7 +69,7 @@ def ours(measurer):
         texts = []
         for start in range(0, len(items), 64):
             jobs = [Job(item.audio, item.script, Limits()) for item in items[start : start + 64]]
-            for measured in measurer.measure(jobs):
+            for measured in measure_jobs(measurer, jobs):
                 judge(measured, Limits())
                 texts.append(measured.hearing.text)
         return texts
@@ -158,7 +159,7 @@ def same_reading(item, a, b):
 
 def race(measurer, contenders, items):
     heard, seconds = timed(ours(measurer), items)
-    bound = arithmetic_bound(measurer.recognizer, items)
+    bound = arithmetic_bound(measurer.recognizer.listener, items)
     rows = [
         ["pytest-voices, all checks", f"{seconds:.2f}", "1", "-"],
         ["our arithmetic alone", f"{bound:.2f}", f"{bound / seconds:.2f}", "-"],
@@ -182,7 +183,7 @@ def main():
     for name, cases in groupby((CASES[case] for case in arguments.cases), lambda case: case[0]):
         sets = [choose(arguments.manifest, long, arguments.clips or n) for _, long, n in cases]
         measurer = Measurer(name, cache=False)
-        model = measurer.recognizer.model
+        model = measurer.recognizer.listener.model
         rival, transcribe = best_faster_whisper(name, model.device.type, sets[0])
         for items in sets:
             mean = sum(item.audio.seconds for item in items) / len(items)

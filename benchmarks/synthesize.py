@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from harness.audio import Audio
+from harness.config.probes import load_probes
 from harness.engines import Context, Request, engine_class
-from harness.probes import load_probes
 
 ROOT = Path(__file__).parent.parent
 SPLITS = ("tune", "report")

@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from harness.errors import VoicesError
+from harness.support.errors import VoicesError
 
 if TYPE_CHECKING:
     from harness.corpus.building import build

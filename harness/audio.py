@@ -10,8 +10,8 @@ import numpy as np
 import soundfile
 import soxr
 
-from harness.errors import ClipError
-from harness.files import shown, write_atomically
+from harness.support.errors import ClipError
+from harness.support.files import shown, write_atomically
 
 MAX_SECONDS = 300
 MAX_BYTES = 256 * 2**20

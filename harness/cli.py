@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from harness.devices import PATTERN
-from harness.errors import VoicesError
+from harness.support.devices import PATTERN
+from harness.support.errors import VoicesError
 
 _LIMIT = "CHECK.NAME=VALUE"
 _Add = Callable[..., object]

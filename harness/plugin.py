@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from harness.errors import VoicesError
+from harness.support.errors import VoicesError
 
 if TYPE_CHECKING:
-    from harness.config import Voice
-    from harness.gate.session import Subject
-    from harness.measurements import Measurements
-    from harness.probes import Probe
-    from harness.takes import Take
+    from harness.config.probes import Probe
+    from harness.config.voices import Voice
+    from harness.gate.takes import Take
+    from harness.model.measurements import Measurements
+    from harness.pytest_gate.session import Subject
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -29,7 +29,7 @@ def pytest_configure(config: pytest.Config) -> None:
             if config.getoption(f"voices_{name}"):
                 raise pytest.UsageError(f"--voices-{name} needs --voices all, or --voices A,B")
         return
-    from harness.gate import start
+    from harness.pytest_gate import start
 
     try:
         start(config)

@@ -11,9 +11,9 @@ import yaml
 from hypothesis import settings
 from junitparser import JUnitXml
 
-from harness.config import load_config
+from harness.config.voices import load_config
 from harness.engines import Request
-from harness.synthesis import Speaker
+from harness.takes.synthesis import Speaker
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -36,11 +36,11 @@ def _own_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def recognizer():
     """Real Whisper, loaded once for every test that runs in this process."""
-    from harness.recognition import recognizer as module
+    from harness.measure.whisper import listener as module
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(module, "Recognizer", functools.cache(module.Recognizer))
-        yield module.Recognizer("small", "cpu")
+        patch.setattr(module, "Listener", functools.cache(module.Listener))
+        yield module.Listener("small", "cpu")
 
 
 class Project:

@@ -14,7 +14,7 @@ import harness
 from harness.cli import main
 from harness.corpus.drawing import Candidate
 from harness.corpus.selection import Middle
-from harness.measurements import Prosody
+from harness.model.measurements import Prosody
 
 ANCHOR, PLAIN, GLAD = "また来ますね。", "今日は雨です。", "駅まで歩きます。"
 

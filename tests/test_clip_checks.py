@@ -8,10 +8,11 @@ from speaker import damaged, say
 
 from harness.audio import Audio
 from harness.checks import judge
-from harness.limits import Limits
-from harness.measure import Job, Measurer
-from harness.script import Script
-from harness.text.japanese import reading
+from harness.checks.limits import Limits
+from harness.measure.measurer import Measurer
+from harness.measure.text.japanese import reading
+from harness.model.script import Script
+from harness.takes.judging import Job, measure_jobs
 
 SENTENCE = "駅前の本屋で新しい辞書を買いました。"
 
@@ -20,7 +21,7 @@ SENTENCE = "駅前の本屋で新しい辞書を買いました。"
 def failures(recognizer):
     def failures(audio, text, language="ja", **readings):
         job = Job(Audio.from_array(*audio), Script.of(text, language, **readings), Limits())
-        (measured,) = Measurer(device="cpu").measure([job])
+        (measured,) = measure_jobs(Measurer(device="cpu"), [job])
         findings = judge(measured, job.limits).items()
         return {c: f for c, f in findings if f.status != "pass" and c != "loudness"}
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from harness.baselines import load_baseline
-from harness.config import load_config
-from harness.errors import VoicesError
-from harness.files import file_name, read_text
-from harness.probes import load_probes
+from harness.config.probes import load_probes
+from harness.config.voices import load_config
+from harness.gate.baselines import load_baseline
+from harness.support.errors import VoicesError
+from harness.support.files import file_name, read_text
 
 ROOT = Path(__file__).parent.parent
 VOICE = "voices:\n  a:\n    engine: openjtalk\n    language: ja\n    probes: probes.yaml\n"

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from harness.config import load_config
+from harness.checks.limits import Limits, profile_layer
+from harness.config.probes import load_probes
+from harness.config.voices import load_config
 from harness.corpus.lines import read_lines
-from harness.limits import Limits, profile_layer
-from harness.probes import load_probes
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

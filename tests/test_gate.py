@@ -198,8 +198,8 @@ def test_without_the_option_nothing_heavy_loads(pytester):
         import sys
 
         def test_modules():
-            ours = {name for name in sys.modules if name.startswith("harness")}
-            assert ours == {"harness", "harness.errors", "harness.plugin"}
+            ours = {name for name in sys.modules if name.startswith("harness.")}
+            assert ours == {"harness.support", "harness.support.errors", "harness.plugin"}
             assert not {"numpy", "torch", "pydantic"} & sys.modules.keys()
         """
     )

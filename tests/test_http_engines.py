@@ -11,8 +11,8 @@ import servers
 
 from conftest import speak
 from harness.cli import main
-from harness.hub import hub_file
-from harness.measure import Measurer
+from harness.measure.measurer import Measurer
+from harness.support.hub import hub_file
 
 
 @pytest.fixture

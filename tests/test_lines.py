@@ -2,10 +2,10 @@
 
 import pytest
 
-from harness.config import load_config
+from harness.config.probes import Probe
+from harness.config.voices import load_config
 from harness.corpus.lines import fault_in, read_lines
-from harness.errors import VoicesError
-from harness.probes import Probe
+from harness.support.errors import VoicesError
 
 
 def voice(folder, language="ja", build="{}"):

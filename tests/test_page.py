@@ -13,9 +13,9 @@ from speaker import damaged, say
 from harness import reports
 from harness.checks import CLIP_CHECKS
 from harness.cli import main
-from harness.findings import Finding
+from harness.gate.results import Case, Result, Run, TakeRecord, VoiceRun
+from harness.model.findings import Finding
 from harness.reports.html.drawing import marked
-from harness.results import Case, Result, Run, TakeRecord, VoiceRun
 
 HOSTILE = "<script>document.title = 'broken into'</script>です。"
 

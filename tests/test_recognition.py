@@ -9,27 +9,29 @@ import whisper
 from speaker import say
 
 from harness.audio import Audio
-from harness.devices import resolve_device
-from harness.errors import VoicesError
-from harness.limits import Limits
-from harness.measure import Job, Measurer
-from harness.recognition import attention
-from harness.recognition.decoder import Decoder
-from harness.recognition.encoder import Encoder
-from harness.recognition.recognizer import Clip, Recognizer
-from harness.recognition.source import weight_files
-from harness.recognition.weighing import weigh
-from harness.recognition.weights import load_whisper
-from harness.script import Script
-from harness.text import language_rules
-from harness.text.compare import mismatches
+from harness.checks.limits import Limits
+from harness.measure.measurer import Measurer
+from harness.measure.recognizer import Utterance
+from harness.measure.text import language_rules
+from harness.measure.text.compare import mismatches
+from harness.measure.whisper import attention
+from harness.measure.whisper.decoder import Decoder
+from harness.measure.whisper.encoder import Encoder
+from harness.measure.whisper.listener import Listener
+from harness.measure.whisper.source import weight_files
+from harness.measure.whisper.weighing import weigh
+from harness.measure.whisper.weights import load_whisper
+from harness.model.script import Script
+from harness.support.devices import resolve_device
+from harness.support.errors import VoicesError
+from harness.takes.judging import Job, measure_jobs
 
 TEXTS = ["こんにちは。", "気をつけて帰ってくださいね。", "駅前の本屋で新しい辞書を買いました。"]
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 
 
 def clips():
-    return [Clip(Audio(*say(text)).for_analysis(), Script.of(text, "ja")) for text in TEXTS]
+    return [Utterance(Audio(*say(text)).for_analysis(), Script.of(text, "ja")) for text in TEXTS]
 
 
 @pytest.fixture(scope="module")
@@ -79,13 +81,13 @@ def test_weights_load_from_a_folder_and_a_pt_file(tiny, tmp_path):
 def test_only_a_failing_transcript_gets_the_full_window(recognizer):
     scripts = [Script.of(text, "ja") for text in (TEXTS[0], "さようなら。")]
     jobs = [Job(Audio(*say(TEXTS[0])), script, Limits()) for script in scripts]
-    measured = Measurer(device="cpu").measure(jobs)
+    measured = measure_jobs(Measurer(device="cpu"), jobs)
     assert [m.hearing.full_window for m in measured] == [False, True]
     assert "こんにち" in measured[1].hearing.text
 
 
 def test_running_out_of_memory_halves_the_batch(monkeypatch):
-    recognizer, sizes = Recognizer("tiny", "cpu"), []
+    recognizer, sizes = Listener("tiny", "cpu"), []
     expected = [hearing.text for hearing, _ in recognizer.listen(clips())]
     encode, room = Encoder.__call__, 1
 
@@ -112,7 +114,7 @@ def test_workers_are_spread_over_gpus(monkeypatch):
 
 @needs_cuda
 def test_fp16_on_cuda_agrees_with_the_cpu(recognizer):
-    cuda = Recognizer("small", "cuda:0")
+    cuda = Listener("small", "cuda:0")
     assert cuda.model.encoder.conv1.weight.dtype == torch.float16
     for (a, at), (b, bt) in zip(cuda.listen(clips()), recognizer.listen(clips()), strict=True):
         assert a.text.rstrip("。") == b.text.rstrip("。")

@@ -6,17 +6,17 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from speaker import say
 
-from harness.acoustics.frames import analyse
-from harness.acoustics.prosody import measure_prosody
-from harness.acoustics.signal import loudness, measure_signal
 from harness.audio import Audio
 from harness.checks import judge
-from harness.limits import Layer, Limits, profile_layer
-from harness.measurements import Difference, Excess, Hearing, Measurements, Signal, Timeline
-from harness.recognition.pieces import cut_into_pieces
-from harness.styles import Summary, distance
-from harness.text import language_rules
-from harness.timeline import Alignment, build_timeline
+from harness.checks.limits import Layer, Limits, profile_layer
+from harness.checks.statistics import Summary, distance
+from harness.measure.acoustics.frames import analyse
+from harness.measure.acoustics.prosody import measure_prosody
+from harness.measure.acoustics.signal import loudness, measure_signal
+from harness.measure.text import language_rules
+from harness.measure.timeline import Alignment, build_timeline
+from harness.measure.whisper.pieces import cut_into_pieces
+from harness.model.measurements import Difference, Excess, Hearing, Measurements, Signal, Timeline
 
 NOTHING = Excess((0, 1), 0)
 TIMELINE = Timeline((0, 1), (), (), (), NOTHING, NOTHING, None, 0, 0.1, False)

@@ -6,12 +6,13 @@ import sys
 from speaker import say
 
 from harness.audio import Audio
-from harness.cache import Cache
+from harness.checks.limits import Limits
 from harness.cli import main
-from harness.limits import Limits
-from harness.measure import Job, Measurer
-from harness.measurements import Measurements, Signal
-from harness.script import Script
+from harness.measure.cache import Cache
+from harness.measure.measurer import Measurer
+from harness.model.measurements import Measurements, Signal
+from harness.model.script import Script
+from harness.takes.judging import Job, measure_jobs
 
 VOICES = {"a": {"styles": ["neutral", "joy"]}, "b": {}, "c": {}}
 ONE_BAD = VOICES | {"c": {"params": {"fault": "tail", "only": "hello"}}}
@@ -77,16 +78,16 @@ def test_a_rerun_synthesizes_again_but_needs_no_torch(project):
 def test_a_damaged_cache_changes_no_measurement(recognizer, tmp_path, monkeypatch):
     monkeypatch.setenv("VOICES_CACHE", str(tmp_path))
     jobs = [Job(Audio(*say("こんにちは。")), Script.of("こんにちは。", "ja"), Limits())]
-    fresh = Measurer(device="cpu").measure(jobs)
+    fresh = measure_jobs(Measurer(device="cpu"), jobs)
     cached = Measurer(device="cpu")
-    assert (cached.measure(jobs), cached.device_used) == (fresh, "cache")
+    assert (measure_jobs(cached, jobs), cached.device_used) == (fresh, "cache")
 
     with sqlite3.connect(tmp_path / "measurements.sqlite") as database:
         database.execute("UPDATE entries SET value = CAST(replace(value, '1', '2') AS BLOB)")
     database.close()
-    assert Measurer(device="cpu").measure(jobs) == fresh
+    assert measure_jobs(Measurer(device="cpu"), jobs) == fresh
     (tmp_path / "measurements.sqlite").write_bytes(b"rubbish" * 1000)
-    assert Measurer(device="cpu").measure(jobs) == fresh
+    assert measure_jobs(Measurer(device="cpu"), jobs) == fresh
 
 
 def test_the_cache_drops_what_was_used_least_recently(tmp_path):

@@ -13,7 +13,7 @@ from harness.audio import decode_audio, read_audio
 from harness.cli import main
 from harness.corpus.manifest import read_manifest
 from harness.corpus.scanning import Scanner
-from harness.errors import ClipError
+from harness.support.errors import ClipError
 
 HELLO = "こんにちは。"
 

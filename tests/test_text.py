@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.script import Script, language_code
-from harness.text import language_rules
-from harness.text.compare import divide, mismatches
+from harness.measure.text import language_rules
+from harness.measure.text.compare import divide, mismatches
+from harness.model.script import Script, language_code
 
 
 def edits(language, script, heard):

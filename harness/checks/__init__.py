@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from harness.checks import elongation, integrity, loudness, trailing, transcript
-from harness.findings import Finding
-from harness.limits import Limits
-from harness.measurements import Measurements
+from harness.checks.limits import Limits
+from harness.model.findings import Finding
+from harness.model.measurements import Measurements
 
 CLIP_CHECKS: dict[str, Callable[[Measurements, Limits], Finding]] = {
     "transcript": transcript.check,

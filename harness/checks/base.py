@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from harness.findings import ALSO, Finding, Status
-from harness.limits import Limits
-from harness.measurements import Measurements, Span
+from harness.checks.limits import Limits
+from harness.model.findings import ALSO, Finding, Status
+from harness.model.measurements import Measurements, Span
 
 BASELINE_SPREAD = "the baseline's take-to-take spread"
 

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from harness.baselines import Baseline
 from harness.checks.base import Judge, first_failure
-from harness.findings import Finding
-from harness.limits import Limits
-from harness.styles import UNITS, Shift, Summaries, in_words, shifts, size
+from harness.checks.limits import Limits
+from harness.checks.statistics import UNITS, Shift, Summaries, in_words, shifts, size
+from harness.gate.baselines import Baseline
+from harness.model.findings import Finding
 
 RUN_FALSE_ALARMS = 0.01  # the share of healthy runs that any comparison with a baseline may fail
 COMPARISONS_A_STYLE = 7

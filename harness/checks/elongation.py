@@ -1,9 +1,9 @@
 """The ending is no longer than the script says."""
 
 from harness.checks.base import Judge, first_failure, seconds, unmeasured
-from harness.findings import Finding
-from harness.limits import Limits
-from harness.measurements import Measurements
+from harness.checks.limits import Limits
+from harness.model.findings import Finding
+from harness.model.measurements import Measurements
 
 _UNSPELLED_LENGTH = 0.06  # seconds; letters do not say whether a vowel is long, as kana do
 

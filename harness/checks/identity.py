@@ -7,10 +7,10 @@ import numpy as np
 
 from harness.checks.base import Judge, first_failure
 from harness.checks.drift import Reference
-from harness.findings import Finding
-from harness.limits import Limits
-from harness.measurements import Prosody
-from harness.styles import Summaries, in_words, shifts, timbre_distance, values
+from harness.checks.limits import Limits
+from harness.checks.statistics import Summaries, in_words, shifts, timbre_distance, values
+from harness.model.findings import Finding
+from harness.model.measurements import Prosody
 
 # Timbre has many dimensions, so a chance distance stays far nearer its mean than one feature does.
 _CHANCE_FACTOR = 2.6

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from harness.checks.base import Judge, cause, first_failure, seconds
+from harness.checks.limits import Limits
 from harness.checks.trailing import audible
-from harness.findings import Finding
-from harness.limits import Limits
-from harness.measurements import Measurements, Signal, Timeline
+from harness.model.findings import Finding
+from harness.model.measurements import Measurements, Signal, Timeline
 
 _CLICK_MASKING = 6
 # Audio as dark as slowed-down audio is allowed this share of the longest beat.
@@ -56,7 +56,7 @@ def _flow(judge: Judge, timeline: Timeline) -> Iterator[Finding]:
         yield judge.at_most(
             name, length, "s", f"a stall of {length:.2f} s at {seconds(span)}", span
         )
-    if span_of_copy := timeline.repeat:
+    if span_of_copy := timeline.repeat and timeline.repeat.span:
         message = (
             f"the sound at {seconds(span_of_copy)} repeats earlier sound, and the script does not"
         )

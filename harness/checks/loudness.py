@@ -1,9 +1,9 @@
 """A clip's loudness is in range."""
 
 from harness.checks.base import Judge, cause, first_failure
-from harness.findings import Finding
-from harness.limits import Limits
-from harness.measurements import Measurements
+from harness.checks.limits import Limits
+from harness.model.findings import Finding
+from harness.model.measurements import Measurements
 
 
 def check(measured: Measurements, limits: Limits) -> Finding:

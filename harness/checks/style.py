@@ -6,9 +6,9 @@ import numpy as np
 
 from harness.checks.base import BASELINE_SPREAD, Judge, first_failure
 from harness.checks.drift import Reference, delivery
-from harness.findings import Finding, Gauge, Status
-from harness.limits import Limits
-from harness.styles import STYLE_SCALES, UNITS, Summaries, distance, shifts
+from harness.checks.limits import Limits
+from harness.checks.statistics import STYLE_SCALES, UNITS, Summaries, distance, shifts
+from harness.model.findings import Finding, Gauge, Status
 
 _LEAST_MOVE = 0.8  # in distance; a smaller one is no change, however near the styles lie
 

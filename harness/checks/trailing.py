@@ -1,9 +1,9 @@
 """Nothing sounds after the script."""
 
 from harness.checks.base import Judge, seconds, unmeasured
-from harness.findings import Finding
-from harness.limits import Limits
-from harness.measurements import Measurements, Sound
+from harness.checks.limits import Limits
+from harness.model.findings import Finding
+from harness.model.measurements import Measurements, Sound
 
 _CLICK_SECONDS = 0.055
 _CLICK_MASKING = 16  # dB; lips and tongue tick faintly around all human speech

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from harness.checks.base import Judge, cause, first_failure
-from harness.findings import Finding
-from harness.limits import Limits
-from harness.measurements import Difference, Hearing, Measurements
+from harness.checks.limits import Limits
+from harness.model.findings import Finding
+from harness.model.measurements import Difference, Hearing, Measurements
 
 _EVIDENCE_SHARE = {"number": 0.5, "other": 1, "near": 1.85}
 
@@ -47,18 +47,20 @@ def _is_real(difference: Difference, hearing: Hearing, min_evidence: float) -> b
     So a change of length stands on little evidence, and a change of a consonant needs much.
     What Whisper would prefer unheard, and what it is unsure of, count against the difference.
     """
-    d, prejudice = difference, max(0, difference.prejudice)
+    d, prior_log_odds = difference, max(0, difference.prior_log_odds)
     growth = (d.inserted - d.missing) * hearing.sound_beats
     size = (d.inserted + d.missing + d.replaced) * hearing.sound_beats
     if not d.script:
-        return d.odds > (0 if growth >= 2 else min_evidence / 2)
+        return d.log_odds > (0 if growth >= 2 else min_evidence / 2)
     # Silent letters overstate a change of length, as between "would you" and "we do".
     syllables = 2.5 if d.replaced and not hearing.in_morae else 2
     dropped = size == -growth and size >= (1 if hearing.in_morae and not d.heard else 1.5)
     if abs(growth) >= syllables or size >= 4 or dropped:
         share = 0.15 if growth <= -2 else 0.3 if growth >= 2 else 0.5
-        return d.odds - prejudice / 4 - d.doubt >= share * min_evidence
-    return d.odds - prejudice / 2 - 2 * d.doubt >= _EVIDENCE_SHARE[d.kind] * min_evidence
+        return d.log_odds - prior_log_odds / 4 - d.surprisal >= share * min_evidence
+    return (
+        d.log_odds - prior_log_odds / 2 - 2 * d.surprisal >= _EVIDENCE_SHARE[d.kind] * min_evidence
+    )
 
 
 def _sounds(count: int) -> str:

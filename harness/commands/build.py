@@ -7,8 +7,8 @@ from statistics import mean
 from harness.commands.common import print_some
 from harness.corpus.building import build
 from harness.corpus.output import RECORD, BuiltLine
-from harness.files import shown
 from harness.reports.terminal import columns
+from harness.support.files import shown
 
 
 def run(arguments: Namespace) -> int:

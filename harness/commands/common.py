@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import RootModel
 
-from harness.documents import Document
-from harness.errors import VoicesError
+from harness.support.documents import Document
+from harness.support.errors import VoicesError
 
 _SHOWN = 50
 

@@ -3,12 +3,12 @@
 from argparse import Namespace
 
 from harness import reports
-from harness.comparison import compare
-from harness.errors import VoicesError
-from harness.files import shown
+from harness.gate.comparison import compare
 from harness.reports import html
 from harness.reports.html.comparison import comparison_page
 from harness.reports.terminal import columns
+from harness.support.errors import VoicesError
+from harness.support.files import shown
 
 
 def run(arguments: Namespace) -> int:

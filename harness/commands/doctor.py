@@ -5,13 +5,13 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 
-from harness.baselines import baseline_path, load_baseline
-from harness.config import Config, Voice, load_config
+from harness.config.voices import Config, Voice, load_config
 from harness.corpus.overlap import corpus_overlap
-from harness.devices import resolve_device
-from harness.errors import VoicesError
-from harness.files import shown
-from harness.synthesis import Speaker, request_for
+from harness.gate.baselines import baseline_path, load_baseline
+from harness.support.devices import resolve_device
+from harness.support.errors import VoicesError
+from harness.support.files import shown
+from harness.takes.synthesis import Speaker, request_for
 
 
 def run(arguments: Namespace) -> int:
@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _recognizer(config: Config) -> str:
-    from harness.recognition.weights import load_whisper
+    from harness.measure.whisper.weights import load_whisper
 
     device = resolve_device(config.device)
     load_whisper(config.model, device)

@@ -9,12 +9,12 @@ from typing import Any
 
 import yaml
 
-from harness.config import neutral_among
-from harness.credentials import redact
+from harness.config.voices import neutral_among
 from harness.engines import Context, engine_class
 from harness.engines.server import Server
-from harness.errors import ClipError, EngineError, VoicesError
-from harness.files import shown, write_atomically
+from harness.support.credentials import redact
+from harness.support.errors import ClipError, EngineError, VoicesError
+from harness.support.files import shown, write_atomically
 
 _HEAD = """\
 # Record:  pytest --voices all --voices-update

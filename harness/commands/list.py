@@ -3,10 +3,10 @@
 from argparse import Namespace
 from contextlib import closing
 
-from harness.config import load_config
-from harness.errors import EngineError
+from harness.config.voices import load_config
 from harness.reports.terminal import columns
-from harness.synthesis import Speaker
+from harness.support.errors import EngineError
+from harness.takes.synthesis import Speaker
 
 
 def run(arguments: Namespace) -> int:

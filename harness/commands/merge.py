@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
+from harness.gate.shards import merge
 from harness.reports.terminal import voice_table
-from harness.shards import merge
 
 
 def run(arguments: Namespace) -> int:

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from harness.checks import CLIP_CHECKS
 from harness.commands.common import limits, print_some, scanner_options
-from harness.config import load_config
+from harness.config.probes import Probe, load_probes
+from harness.config.voices import load_config
 from harness.corpus.overlap import not_compared, overlap_note, probes_among
-from harness.corpus.page import scan_page
 from harness.corpus.scanning import Scan, ScannedClip, scan
 from harness.corpus.survey import Group, survey
-from harness.errors import VoicesError
-from harness.files import shown, write_atomically
-from harness.probes import Probe, load_probes
 from harness.reports import html
 from harness.reports.html.page import counted
+from harness.reports.html.scan import scan_page
 from harness.reports.terminal import columns
+from harness.support.errors import VoicesError
+from harness.support.files import shown, write_atomically
 
 
 def run(arguments: Namespace) -> int:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from harness.commands.common import scanner_options
 from harness.corpus.trimming import trim
-from harness.files import shown
+from harness.support.files import shown
 
 
 def run(arguments: Namespace) -> int:

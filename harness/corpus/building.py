@@ -7,16 +7,16 @@ from pathlib import Path
 
 from harness.audio import read_audio
 from harness.checks.identity import FEWEST_SENTENCES, Peers
-from harness.config import Config, Voice, load_config
+from harness.config.probes import Probe
+from harness.config.voices import Config, Voice, load_config
 from harness.corpus.drawing import Drawer, Pool, stopped
 from harness.corpus.lines import Line, fault_in, holds, read_lines
 from harness.corpus.output import Build, Output
 from harness.corpus.selection import Middle
-from harness.errors import VoicesError
-from harness.files import resolve, shown
-from harness.measure import Measurer
-from harness.probes import Probe
-from harness.synthesis import Speaker
+from harness.measure.measurer import Measurer
+from harness.support.errors import VoicesError
+from harness.support.files import resolve, shown
+from harness.takes.synthesis import Speaker
 
 # Plain in content, so that any emotion suits them. The second is for a script that has the first.
 _ANCHORS = {

@@ -7,9 +7,9 @@ import numpy as np
 import soundfile
 
 from harness.audio import open_audio
-from harness.errors import ClipError
-from harness.findings import Finding
-from harness.measurements import Span
+from harness.model.findings import Finding
+from harness.model.measurements import Span
+from harness.support.errors import ClipError
 
 _KEPT_SILENCE = 0.3  # seconds, in which the last sound dies away
 _KEPT_SHARE = 0.7  # of a shorter silence, since the artifact may begin softly

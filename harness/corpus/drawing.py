@@ -12,12 +12,13 @@ from harness.checks import judge
 from harness.corpus.cutting import cut, cut_point
 from harness.corpus.lines import Line
 from harness.engines import Request
-from harness.errors import ClipError, VoicesError
-from harness.files import file_name, write_atomically
-from harness.findings import failures
-from harness.measure import Job, Measurer
-from harness.measurements import Prosody
-from harness.synthesis import Speaker, request_for
+from harness.measure.measurer import Measurer
+from harness.model.findings import failures
+from harness.model.measurements import Prosody
+from harness.support.errors import ClipError, VoicesError
+from harness.support.files import file_name, write_atomically
+from harness.takes.judging import Job, measure_jobs
+from harness.takes.synthesis import Speaker, request_for
 
 _BATCH = 32
 _TRANSPORT = {"timeout", "retries", "concurrency", "headers", "api_key_env", "reference"}
@@ -143,7 +144,9 @@ class Drawer:
             for pool, candidate in takes
             if candidate.path
         ]
-        for (_, take), job, measured in zip(takes, jobs, self._measurer.measure(jobs), strict=True):
+        for (_, take), job, measured in zip(
+            takes, jobs, measure_jobs(self._measurer, jobs), strict=True
+        ):
             findings = judge(measured, job.limits)
             take.reason, take.heard = failures(findings), measured.heard
             take.seconds, take.prosody = measured.signal.seconds, measured.prosody

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from harness.config import Voice
+from harness.config.probes import Probe
+from harness.config.voices import Voice
 from harness.corpus.manifest import name_key, read_manifest
 from harness.corpus.overlap import sentences
-from harness.documents import Document, suggestion
-from harness.errors import VoicesError
-from harness.files import file_name, shown
-from harness.probes import Probe
-from harness.text import language_rules
-from harness.text.base import Language
+from harness.measure.text import language_rules
+from harness.measure.text.base import Language
+from harness.support.documents import Document, suggestion
+from harness.support.errors import VoicesError
+from harness.support.files import file_name, shown
 
 _FAULTS_SHOWN = 20
 # A broken-off beginning, and what follows it: だ、誰 and w-what, but not re-read.

@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 
-from harness.errors import VoicesError
-from harness.files import read_encoded, read_text, resolve, shown
-from harness.script import language_code
+from harness.model.script import language_code
+from harness.support.errors import VoicesError
+from harness.support.files import read_encoded, read_text, resolve, shown
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus")
 _ALIASES = {

@@ -9,12 +9,12 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from harness.audio import read_audio
-from harness.config import Voice
+from harness.config.voices import Voice
 from harness.corpus.drawing import Candidate, Pool
 from harness.corpus.selection import Middle
-from harness.errors import VoicesError
-from harness.files import file_name, shown, write_atomically
-from harness.measurements import Prosody
+from harness.model.measurements import Prosody
+from harness.support.errors import VoicesError
+from harness.support.files import file_name, shown, write_atomically
 
 RECORD = "build.json"
 _MANIFESTS = {"esd": "esd.list", "ljspeech": "metadata.csv"}

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from harness.config import Voice
+from harness.config.probes import Probe
+from harness.config.voices import Voice
 from harness.corpus.manifest import Row, read_manifest
-from harness.errors import VoicesError
-from harness.files import resolve, shown
-from harness.probes import Probe
-from harness.text.base import Language
+from harness.measure.text.base import Language
+from harness.support.errors import VoicesError
+from harness.support.files import resolve, shown
 
 _SENTENCE_END = re.compile(r"[。．！？!?]|\.(?!\d)")
 

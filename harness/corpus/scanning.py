@@ -10,14 +10,15 @@ from pydantic import ValidationError
 
 from harness.audio import read_audio
 from harness.checks import CLIP_CHECKS, judge
+from harness.checks.limits import Layer, Limits, Profile, profile_layer
 from harness.corpus.manifest import Manifest, Row, read_manifest
-from harness.errors import ClipError, VoicesError
-from harness.files import shown
-from harness.findings import Finding, Status, worst
-from harness.limits import Layer, Limits, Profile, profile_layer
-from harness.measure import Job, Measurer
-from harness.measurements import Measurements, Prosody, Span
-from harness.script import Script, guess_language, language_code, unspeakable
+from harness.measure.measurer import Measurer
+from harness.model.findings import Finding, Status, worst
+from harness.model.measurements import Measurements, Prosody, Span
+from harness.model.script import Script, guess_language, language_code, unspeakable
+from harness.support.errors import ClipError, VoicesError
+from harness.support.files import shown
+from harness.takes.judging import Job, measure_jobs
 
 _BATCH_CLIPS = 64
 _BATCH_SECONDS = 300
@@ -155,7 +156,7 @@ class Scanner:
                     progress(done, total)
 
     def judge(self, jobs: Sequence[tuple[ScannedClip, Job]]) -> list[ScannedClip]:
-        measured = self._measurer.measure([job for _, job in jobs])
+        measured = measure_jobs(self._measurer, [job for _, job in jobs])
         return [
             ScannedClip.of(clip.row, clip.path, found, job.limits)
             for (clip, job), found in zip(jobs, measured, strict=True)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from harness.checks.statistics import Summary, distance, embedding_distance
 from harness.corpus.drawing import Candidate
-from harness.styles import Summary, distance, embedding_distance
 
 
 @dataclass(frozen=True)

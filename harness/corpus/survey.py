@@ -9,13 +9,13 @@ import numpy as np
 from harness.checks import CLIP_CHECKS
 from harness.checks.base import Judge
 from harness.checks.identity import FEWEST_SENTENCES, PEERS_SPREAD, Peers
-from harness.config import neutral_among
+from harness.checks.limits import Limits
+from harness.checks.statistics import Summary, distance
+from harness.config.voices import neutral_among
 from harness.corpus.manifest import name_key
 from harness.corpus.scanning import Scan, ScannedClip
-from harness.findings import Finding, Gauge
-from harness.limits import Limits
-from harness.measurements import Prosody
-from harness.styles import Summary, distance
+from harness.model.findings import Finding, Gauge
+from harness.model.measurements import Prosody
 
 _LOUDNESS_FACTOR = 6  # median deviations, or four standard ones
 

@@ -10,9 +10,9 @@ from harness.audio import decode_audio
 from harness.corpus.cutting import cut, cut_point
 from harness.corpus.manifest import Manifest, Row
 from harness.corpus.scanning import Batch, Progress, ScannedClip, Scanner
-from harness.errors import ClipError, VoicesError
-from harness.files import file_name, shown, write_atomically
-from harness.findings import failures
+from harness.model.findings import failures
+from harness.support.errors import ClipError, VoicesError
+from harness.support.files import file_name, shown, write_atomically
 
 
 @dataclass(frozen=True, slots=True)

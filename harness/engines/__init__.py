@@ -3,9 +3,9 @@
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
-from harness.documents import suggestion
 from harness.engines.base import Context, Engine, Options, Request
-from harness.errors import VoicesError
+from harness.support.documents import suggestion
+from harness.support.errors import VoicesError
 
 __all__ = ["Context", "Engine", "Options", "Request", "engine_class"]
 

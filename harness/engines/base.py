@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
 from harness.audio import Audio
-from harness.documents import Strict
+from harness.support.documents import Strict
 
 
 class Options(Strict):
@@ -55,6 +55,14 @@ class Engine(Generic[OptionsT]):
     def __init__(self, options: OptionsT, context: Context) -> None:
         self.options = options
         self.context = context
+
+    @classmethod
+    def exclusive_resource(cls, options: OptionsT) -> str | None:
+        """Names what this voice changes for others, such as a server whose weights it switches.
+
+        Voices that name the same resource never run at the same time.
+        """
+        return None
 
     def synthesize(self, request: Request, options: OptionsT) -> Audio:
         """`options` are the voice's, overridden by the style's."""

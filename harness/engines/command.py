@@ -10,11 +10,11 @@ from typing import Any
 from pydantic import Field
 
 from harness.audio import Audio, decode_audio, read_audio
-from harness.devices import resolve_device
 from harness.engines.base import Engine, Options, Request
 from harness.engines.process import Process
 from harness.engines.template import fill_text, values_of
-from harness.errors import ClipError
+from harness.support.devices import resolve_device
+from harness.support.errors import ClipError
 
 
 class CommandOptions(Options):

@@ -3,7 +3,7 @@
 from harness.audio import Audio, read_audio
 from harness.engines.base import Engine, Options, Request
 from harness.engines.template import fill_text, values_of
-from harness.files import resolve
+from harness.support.files import resolve
 
 
 class FilesOptions(Options):

@@ -3,10 +3,10 @@
 from typing import Any
 
 from harness.audio import Audio
-from harness.credentials import secret
 from harness.engines.base import Context, Request
 from harness.engines.server import Server, ServerOptions
 from harness.engines.template import fill, values_of
+from harness.support.credentials import secret
 
 
 class OpenAIOptions(ServerOptions):

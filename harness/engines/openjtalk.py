@@ -4,7 +4,7 @@ from pydantic import Field
 
 from harness.audio import Audio
 from harness.engines.base import Engine, Options, Request
-from harness.text.japanese import pyopenjtalk
+from harness.measure.text.japanese import pyopenjtalk
 
 
 class OpenJTalkOptions(Options):

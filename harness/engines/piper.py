@@ -9,12 +9,12 @@ import numpy as np
 from pydantic import Field
 
 from harness.audio import Audio
-from harness.devices import resolve_device, threads
-from harness.documents import suggestion
 from harness.engines.base import Context, Engine, Options, Request
-from harness.errors import EngineError
-from harness.files import resolve
-from harness.hub import hub_file
+from harness.support.devices import resolve_device, threads
+from harness.support.documents import suggestion
+from harness.support.errors import EngineError
+from harness.support.files import resolve
+from harness.support.hub import hub_file
 
 _NOISE_VALUES = 2**20  # a sentence of a minute uses them all; a longer one starts over
 

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.audio import MAX_BYTES
-from harness.credentials import redact
-from harness.errors import ClipError, EngineError, EngineTimeoutError
+from harness.support.credentials import redact
+from harness.support.errors import ClipError, EngineError, EngineTimeoutError
 
 
 class Process:

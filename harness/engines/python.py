@@ -13,11 +13,11 @@ import numpy as np
 from pydantic import Field
 
 from harness.audio import Audio
-from harness.devices import resolve_device
 from harness.engines.base import Context, Engine, Options, Request
 from harness.engines.template import OPTIONAL, values_of
-from harness.errors import ClipError, EngineError
-from harness.files import file_name, resolve
+from harness.support.devices import resolve_device
+from harness.support.errors import ClipError, EngineError
+from harness.support.files import file_name, resolve
 
 
 class PythonOptions(Options):

@@ -10,10 +10,10 @@ import httpx
 from pydantic import Field
 
 from harness.audio import MAX_BYTES, Audio, decode_audio
-from harness.credentials import redact
 from harness.engines.base import Context, Engine, Options
 from harness.engines.template import fill_text
-from harness.errors import ClipError, EngineError, EngineTimeoutError
+from harness.support.credentials import redact
+from harness.support.errors import ClipError, EngineError, EngineTimeoutError
 
 CONNECT_SECONDS = 5
 MAX_WAIT_SECONDS = 120

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from harness.audio import Audio
-from harness.documents import suggestion
 from harness.engines.base import Request
 from harness.engines.server import Server, ServerOptions
-from harness.errors import EngineError
-from harness.files import resolve
+from harness.support.documents import suggestion
+from harness.support.errors import EngineError
+from harness.support.files import resolve
 
 _LANGUAGES = {"ja": "JP", "en": "EN", "zh": "ZH"}
 

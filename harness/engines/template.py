@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from harness.credentials import secret
-from harness.documents import suggestion
 from harness.engines.base import Request
-from harness.errors import EngineError
+from harness.support.credentials import secret
+from harness.support.documents import suggestion
+from harness.support.errors import EngineError
 
 _PLACEHOLDER = re.compile(r"\$\{(?P<variable>\w+)\}|\{\{(?P<literal>\w+)\}\}|\{(?P<name>\w+)\}")
 OPTIONAL = ("caption", "reference")

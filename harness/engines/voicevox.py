@@ -4,10 +4,10 @@ from functools import cached_property
 from typing import Any
 
 from harness.audio import Audio
-from harness.documents import suggestion
 from harness.engines.base import Request
 from harness.engines.server import Server, ServerOptions
-from harness.errors import ClipError, EngineError
+from harness.support.documents import suggestion
+from harness.support.errors import ClipError, EngineError
 
 
 class VoicevoxOptions(ServerOptions):

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from harness.errors import VoicesError
-from harness.files import file_name, make_room, shown, write_atomically
+from harness.gate.results import Run
 from harness.reports import html, junit, markdown
 from harness.reports.html.gate import gate_page
-from harness.results import Run
+from harness.support.errors import VoicesError
+from harness.support.files import file_name, make_room, shown, write_atomically
 
 _RUN = TypeAdapter(Run)
 _RESULTS = "results.json"

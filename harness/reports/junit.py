@@ -5,9 +5,9 @@ from pathlib import Path
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from harness.files import shown
+from harness.gate.results import Result, Run, VoiceRun
 from harness.reports.text import describe, faulty_takes
-from harness.results import Result, Run, VoiceRun
+from harness.support.files import shown
 
 _NAME = "pytest-voices"
 _FORBIDDEN = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")

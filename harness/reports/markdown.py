@@ -2,8 +2,8 @@
 
 import re
 
+from harness.gate.results import Run
 from harness.reports import overview
-from harness.results import Run
 
 _SHOWN_A_GROUP = 3
 

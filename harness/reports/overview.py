@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from harness.checks.base import BASELINE_SPREAD
-from harness.results import Result, Run, VoiceRun
+from harness.gate.results import Result, Run, VoiceRun
 
 
 def cell(results: Iterable[Result]) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 
+from harness.gate.results import Run
 from harness.reports import overview
-from harness.results import Run
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:

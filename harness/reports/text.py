@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.files import shown
-from harness.findings import ALSO
-from harness.results import Result, TakeRecord
+from harness.gate.results import Result, TakeRecord
+from harness.model.findings import ALSO
+from harness.support.files import shown
 
 _HEADS = {
     "fail": "FAILED",

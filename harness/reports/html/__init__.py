@@ -14,11 +14,11 @@ from urllib.parse import quote
 import jinja2
 
 from harness.audio import read_audio
-from harness.errors import ClipError
-from harness.files import make_room, write_atomically
+from harness.model.script import guess_language
 from harness.reports.html.drawing import Axis, marked, outline
 from harness.reports.html.page import Clip, Kind, Page
-from harness.script import guess_language
+from harness.support.errors import ClipError
+from harness.support.files import make_room, write_atomically
 
 NAME = "index.html"
 _COPIES = "clips"

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.checks import CLIP_CHECKS
-from harness.comparison import Comparison
-from harness.files import shown
+from harness.gate.comparison import Comparison
+from harness.gate.results import Run, VoiceRun
 from harness.reports.html.gate import clip_of, items_of, loudness_of, sample_of
 from harness.reports.html.page import Cell, Group, Item, Page, VoiceView, counted
-from harness.results import Run, VoiceRun
+from harness.support.files import shown
 
 
 def comparison_page(

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from harness.files import shown
-from harness.findings import Finding, worst
+from harness.gate.results import Case, Result, Run, TakeRecord, VoiceRun
+from harness.model.findings import Finding, worst
 from harness.reports import overview
 from harness.reports.html.page import Cell, Clip, Group, Item, Page, VoiceView, checks_of, counted
-from harness.results import Case, Result, Run, TakeRecord, VoiceRun
+from harness.support.files import shown
 
 _ALIKE = 3  # items shown of an error that every test of a voice repeats
 

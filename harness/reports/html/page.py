@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from harness.findings import Finding, Gauge
-from harness.measurements import Span
+from harness.model.findings import Finding, Gauge
+from harness.model.measurements import Span
 
 Kind = Literal["gate", "scan", "compare"]
 

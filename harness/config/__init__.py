@@ -1,0 +1,1 @@
+"""Reads `voices.yaml` and the probe files."""

@@ -1,0 +1,109 @@
+"""The gate's records. Every report is drawn from them, and they cross processes as JSON."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from pydantic import computed_field
+
+from harness.model.findings import Finding, Status
+from harness.model.measurements import Prosody, Span
+
+Verdict = Literal["pass", "fail", "error", "incomplete"]
+
+
+@dataclass(frozen=True)
+class Case:
+    """One test: a check of a voice, of one of its styles, or of one probe in that style."""
+
+    check: str
+    voice: str
+    style: str | None = None
+    probe: str | None = None
+
+    @property
+    def name(self) -> str:
+        return "-".join(part for part in (self.voice, self.style, self.probe) if part is not None)
+
+
+@dataclass(frozen=True)
+class TakeRecord:
+    number: int
+    script: str
+    seed: int | None = None
+    error: str | None = None  # why there is no audio
+    audio: str | None = None  # relative to the report's folder
+    heard: str | None = None
+    speech: Span | None = None
+    prosody: Prosody | None = None
+    embedding: tuple[float, ...] | None = None
+
+    def path_in(self, folder: Path) -> Path | None:
+        """A results file may come from elsewhere, so no path may leave the audio folder."""
+        parts = Path(self.audio or "").parts
+        return folder.joinpath(*parts) if parts[:1] == ("audio",) and ".." not in parts else None
+
+
+@dataclass(frozen=True)
+class Result:
+    case: Case
+    finding: Finding = field(default_factory=Finding)
+    takes: tuple[Finding, ...] = ()  # of a probe's takes, in order
+    seconds: float = 0
+    measured: bool = False
+
+    @property
+    def status(self) -> Status:
+        return self.finding.status
+
+
+@dataclass
+class VoiceRun:
+    results: dict[str, Result] = field(default_factory=dict)  # by test id
+    # by style and probe
+    takes: dict[str, dict[str, tuple[TakeRecord, ...]]] = field(default_factory=dict)
+    neutral: str | None = None
+    whole: bool = True  # every one of its tests was selected
+    device: str | None = None  # the recognizer's
+    notes: list[str] = field(default_factory=list)  # advice that changes no verdict
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def verdict(self) -> Verdict:
+        """Only a voice that was measured whole can pass."""
+        statuses = {result.status for result in self.results.values() if result.measured}
+        if "error" in statuses:
+            return "error"
+        if "fail" in statuses:
+            return "fail"
+        complete = all(result.measured for result in self.results.values())
+        return "pass" if self.whole and complete and statuses else "incomplete"
+
+    def takes_of(self, case: Case) -> tuple[TakeRecord, ...]:
+        return self.takes.get(case.style or "", {}).get(case.probe or "", ())
+
+
+@dataclass
+class Run:
+    started: str
+    recognizer: str
+    voices: dict[str, VoiceRun]
+    command: str = "pytest"  # what precedes `--voices` to run this config again
+    shard: tuple[int, int] | None = None
+    all_shards: list[str] = field(default_factory=list)  # the voices of every shard together
+    format: Literal[1] = 1
+
+    @property
+    def results(self) -> Iterable[Result]:
+        return (result for voice in self.voices.values() for result in voice.results.values())
+
+    @property
+    def takes(self) -> list[TakeRecord]:
+        styles = (style for voice in self.voices.values() for style in voice.takes.values())
+        return [take for style in styles for takes in style.values() for take in takes]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def complete(self) -> bool:
+        return all(result.measured for result in self.results)

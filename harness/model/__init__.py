@@ -1,0 +1,1 @@
+"""The data that every layer passes on: scripts, measurements and findings."""

@@ -1,0 +1,1 @@
+"""Files, YAML, errors, secrets and devices: what any layer may need."""

@@ -1,0 +1,1 @@
+"""Draws takes from engines, and has clips measured and judged in batches."""
