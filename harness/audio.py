@@ -17,6 +17,7 @@ MAX_SECONDS = 300
 MAX_BYTES = 256 * 2**20
 MIN_RATE, MAX_RATE = 4_000, 192_000
 ANALYSIS_RATE = 16_000
+AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".aiff", ".aif")
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,6 +72,13 @@ class Engine(Generic[OptionsT]):
         """The voice's styles, its default first, or None if the engine cannot list them."""
         return None
 
+    def weights_identity(self) -> str | None:
+        """Names the weights that speak, in text that changes when they do, as far as can be seen.
+
+        It is shown to users and stored with a build. None means that the engine cannot tell.
+        """
+        return None
+
     def style_embedding(self, request: Request, audio: Audio) -> Sequence[float] | None:
         """The engine's own vector for a take's style, if it has one."""
         return None

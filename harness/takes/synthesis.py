@@ -18,6 +18,7 @@ from harness.support.devices import release_memory
 from harness.support.documents import suggestion
 from harness.support.errors import ClipError, EngineError, EngineTimeoutError, VoicesError
 from harness.support.files import resolve
+from harness.support.printing import printable
 
 TIMEOUTS_IN_A_ROW = 3  # after which the engine counts as dead
 T = TypeVar("T")
@@ -62,6 +63,7 @@ class Speaker:
         self._engine: Engine[Any] | None = None
         self._styles: list[str] | None = None
         self.dead: str | None = None  # why no further take will be tried
+        self.close_error: str | None = None  # why the engine failed to close
         self._pool: ThreadPool | None = None  # its threads are daemons, so Ctrl-C need not wait
         self._started: dict[Request, AsyncResult[Spoken | str]] = {}
         self._timeouts = 0
@@ -89,6 +91,11 @@ class Speaker:
             names = list(dict.fromkeys([*(renamed.get(s, s) for s in self._styles), *names]))
         neutral = self.voice.settings.neutral or neutral_among(names) or names[0]
         return [neutral, *(name for name in names if name != neutral)]
+
+    def weights_identity(self) -> str | None:
+        """Names the weights that speak, or is None if the engine cannot tell. Opens the engine."""
+        identity = _guarded(self._open().weights_identity)
+        return identity and printable(redact(identity))
 
     def speak(self, requests: Sequence[Request]) -> Iterator[Spoken | str]:
         """Each request's audio, or the reason why it has none."""
@@ -136,7 +143,9 @@ class Speaker:
         engine, self._engine, self._pool, self._started = self._engine, None, None, {}
         if engine:
             try:
-                engine.close()
+                _guarded(engine.close)
+            except VoicesError as error:
+                self.close_error = str(error)
             finally:
                 del engine
                 if self.voice.engine_class.holds_model:
