@@ -76,7 +76,12 @@ def style_bert_vits2(call):
     if call.path == "/models/info":
         folders = {"0": "model_assets/other/config.json", "1": "model_assets\\mei\\config.json"}
         return 200, {
-            i: {"config_path": f, "style2id": styles, "spk2id": {"mei": 0}}
+            i: {
+                "config_path": f,
+                "model_path": f.replace("config.json", "e1.safetensors"),
+                "style2id": styles,
+                "spk2id": {"mei": 0},
+            }
             for i, f in folders.items()
         }
     if call.path != "/voice":
@@ -95,10 +100,12 @@ def style_bert_vits2(call):
 def voicevox(call):
     """AivisSpeech's dialect: signed ids, and `kana` drives the synthesis."""
     styles = {-7: "neutral", 888753761: "joy"}
+    if call.path == "/version":
+        return 200, "1.1.0"
     if call.path == "/speakers":
         listed = [{"name": "ノーマル", "id": -7}, {"name": "joy", "id": 888753761, "type": "talk"}]
         listed.append({"name": "ハミング", "id": 3, "type": "frame_decode"})
-        return 200, [{"name": "めい", "speaker_uuid": "u-1", "styles": listed}]
+        return 200, [{"name": "めい", "speaker_uuid": "u-1", "version": "1.0.0", "styles": listed}]
     if call.method != "POST" or int(call.query["speaker"]) not in styles:
         return 404, {"detail": "Not Found"}
     if call.path == "/audio_query":

@@ -241,12 +241,14 @@ def test_http_passes_against_pipers_own_server(project):
 def test_a_server_speaks_the_next_takes_while_whisper_listens(project, serve, monkeypatch):
     server, measure, asked = serve(servers.gpt_sovits), Measurer.measure, []
 
-    def listening(self, jobs):
+    def listening(self, clips, full_window=False):
+        if full_window:
+            return measure(self, clips, full_window)
         deadline = time.monotonic() + 20
         while len(server.calls) < 2 and time.monotonic() < deadline:
             time.sleep(0.01)
         asked.append(len(server.calls))
-        return measure(self, jobs)
+        return measure(self, clips)
 
     monkeypatch.setattr(Measurer, "measure", listening)
     keys = VOICES["http"][1] | {"styles": ["neutral"]}

@@ -12,7 +12,7 @@ import yaml
 from harness.config.voices import neutral_among
 from harness.engines import Context, engine_class
 from harness.engines.server import Server
-from harness.support.credentials import redact
+from harness.support.credentials import redact, register_secrets
 from harness.support.errors import ClipError, EngineError, VoicesError
 from harness.support.files import shown, write_atomically
 
@@ -99,6 +99,7 @@ def _from_server(arguments: Namespace) -> str:
 
 
 def _discover(name: str, options: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    register_secrets(options)
     kind = engine_class(name)
     with closing(kind(kind.options_class(**options), Context(Path(), "cpu"))) as engine:
         assert isinstance(engine, Server)

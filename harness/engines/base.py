@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import field_validator
 
 from harness.audio import Audio
+from harness.engines.weights import describe_weights
 from harness.support.documents import Strict
+from harness.support.yaml_values import with_numbers
 
 
 class Options(Strict):
@@ -16,11 +20,17 @@ class Options(Strict):
     caption: str | None = None  # how to speak, in words
     reference: str | None = None  # an audio file to sound like
 
+    @field_validator("*")
+    @classmethod
+    def _numbers_in_untyped_fields(cls, value: Any) -> Any:
+        return with_numbers(value)
+
 
 @dataclass(frozen=True)
 class Context:
     folder: Path  # the config's, which paths are relative to
     device: str  # auto, cpu, cuda or cuda:N
+    voice: str = ""  # its name in the config
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,11 @@ class Engine(Generic[OptionsT]):
         """
         return None
 
+    @classmethod
+    def shared_resource(cls, options: OptionsT) -> str | None:
+        """Names what this voice relies on and another may change, such as its server."""
+        return None
+
     def synthesize(self, request: Request, options: OptionsT) -> Audio:
         """`options` are the voice's, overridden by the style's."""
         raise NotImplementedError
@@ -77,7 +92,11 @@ class Engine(Generic[OptionsT]):
 
         It is shown to users and stored with a build. None means that the engine cannot tell.
         """
-        return None
+        return describe_weights(self.weight_paths(self.options))
+
+    def weight_paths(self, options: OptionsT) -> list[Path]:
+        """The local files and folders that these options load weights from."""
+        return []
 
     def style_embedding(self, request: Request, audio: Audio) -> Sequence[float] | None:
         """The engine's own vector for a take's style, if it has one."""

@@ -12,7 +12,8 @@ from pydantic import Field
 from harness.audio import Audio, decode_audio, read_audio
 from harness.engines.base import Engine, Options, Request
 from harness.engines.process import Process
-from harness.engines.template import fill_text, values_of
+from harness.engines.template import fill_known, fill_text, values_of
+from harness.engines.weights import named_paths
 from harness.support.devices import resolve_device
 from harness.support.errors import ClipError
 
@@ -32,7 +33,7 @@ class Command(Engine[CommandOptions]):
     _server_arguments: list[str] | None = None
 
     def synthesize(self, request: Request, options: CommandOptions) -> Audio:
-        with tempfile.TemporaryDirectory(prefix="voices-") as folder:
+        with tempfile.TemporaryDirectory(prefix="voices-", ignore_cleanup_errors=True) as folder:
             output = Path(folder, "take.wav")
             values = values_of(request, options.params) | {"output": str(output)}
             if options.keep_alive:
@@ -45,6 +46,11 @@ class Command(Engine[CommandOptions]):
                 return read_audio(output)
             except ClipError as error:
                 raise ClipError(f"the command's output: {error.__cause__}") from error
+
+    def weight_paths(self, options: CommandOptions) -> list[Path]:
+        values = {**options.params, "voice": self.context.voice}
+        command = [fill_known(part, values) for part in options.command]
+        return list(named_paths([command, options.params], self.context.folder))
 
     def _arguments(self, options: CommandOptions, values: dict[str, Any]) -> list[str]:
         if _uses(options, "device"):
@@ -97,4 +103,4 @@ def _reply(process: Process, timeout: float) -> dict[str, Any]:
             with contextlib.suppress(ValueError):
                 if isinstance(reply := json.loads(line), dict) and "ok" in reply:
                     return reply
-    raise ClipError(f"{process.name} exited without an answer{process.last_words()}")
+    raise ClipError(process.failure("exited without an answer"))

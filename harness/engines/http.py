@@ -1,15 +1,18 @@
 """Any server, described by a request template."""
 
+import re
 from typing import Any, Literal
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote, urlsplit
 
 import httpx
 from pydantic import Field
 
 from harness.audio import Audio
-from harness.engines.base import Request
+from harness.engines.base import Context, Request
 from harness.engines.server import Server, ServerOptions
-from harness.engines.template import fill, fill_text, values_of
+from harness.engines.template import fill, fill_known, fill_text, values_of
+from harness.engines.weights import describe_weights, named_paths
+from harness.support.credentials import expand_variables
 
 
 class HttpOptions(ServerOptions):
@@ -22,14 +25,32 @@ class HttpOptions(ServerOptions):
 class Http(Server[HttpOptions]):
     options_class = HttpOptions
     fixed_options = Server.fixed_options - {"url"} | {"setup"}
-    _ready = False
+
+    def __init__(self, options: HttpOptions, context: Context) -> None:
+        super().__init__(options, context)
+        self._set_up: list[str] = []  # the URLs that brought the server to its present state
+        if any(re.search(r"(?<!\$)\{(?!voice\})\w+\}", url) for url in options.setup):
+            self.concurrency = 1  # the takes need different weights, so none may overlap
+
+    @classmethod
+    def exclusive_resource(cls, options: HttpOptions) -> str | None:
+        return cls.shared_resource(options) if options.setup else None
+
+    def weights_identity(self) -> str | None:
+        """The values in the queries of `setup`, which is how such servers are told what to load."""
+        values = {**self.options.params, "voice": self.context.voice}
+        urls = (expand_variables(fill_known(url, values)) for url in self.options.setup)
+        names = [name for url in urls for _, name in parse_qsl(urlsplit(url).query)]
+        files = describe_weights(named_paths(names, self.context.folder))
+        return ", ".join(filter(None, [*names, files])) or None
 
     def synthesize(self, request: Request, options: HttpOptions) -> Audio:
         values = values_of(request, options.params)
-        if not self._ready:
-            for url in options.setup:
-                self.send("GET", _url(url, values))
-            self._ready = True
+        if (setup := [_url(url, values) for url in options.setup]) != self._set_up:
+            self._set_up = []
+            for url in setup:
+                self.send("GET", url)
+            self._set_up = setup
         full = httpx.URL(_url(options.url, values))
         if options.query:
             full = full.copy_merge_params(fill(options.query, values))

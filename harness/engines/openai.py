@@ -6,7 +6,7 @@ from harness.audio import Audio
 from harness.engines.base import Context, Request
 from harness.engines.server import Server, ServerOptions
 from harness.engines.template import fill, values_of
-from harness.support.credentials import secret
+from harness.support.credentials import environment_value
 
 
 class OpenAIOptions(ServerOptions):
@@ -23,7 +23,7 @@ class OpenAI(Server[OpenAIOptions]):
     fixed_options = Server.fixed_options | {"api_key_env"}
 
     def __init__(self, options: OpenAIOptions, context: Context) -> None:
-        key = options.api_key_env and secret(options.api_key_env)
+        key = options.api_key_env and environment_value(options.api_key_env)
         super().__init__(options, context)
         if key:
             self.client.headers["Authorization"] = f"Bearer {key}"
@@ -39,6 +39,10 @@ class OpenAI(Server[OpenAIOptions]):
             **fill(options.body, values_of(request, options.params)),
         }
         return self.audio("POST", f"{self._base}/audio/speech", json=body)
+
+    def weights_identity(self) -> str:
+        """Only the model's name, since this interface tells nothing more."""
+        return self.options.model
 
     def discover(self) -> dict[str, dict[str, Any]]:
         listing = self.json("GET", f"{self._base}/audio/voices")

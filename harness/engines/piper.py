@@ -63,6 +63,9 @@ class Piper(Engine[PiperOptions]):
             )
         return file
 
+    def weight_paths(self, options: PiperOptions) -> list[Path]:
+        return [self._file(options.model, suffix) for suffix in ("", ".json")]
+
     def synthesize(self, request: Request, options: PiperOptions) -> Audio:
         voice = self._voice(options.model)
         speakers = voice.config.speaker_id_map
@@ -101,7 +104,9 @@ class _SeededSession:
         cuda = "CUDAExecutionProvider"
         providers: list[Any] = ["CPUExecutionProvider"]
         if cuda in onnxruntime.get_available_providers() and resolve_device(device) != "cpu":
-            providers.insert(0, (cuda, {"device_id": resolve_device(device).partition(":")[2]}))
+            index = resolve_device(device).partition(":")[2]
+            # The default would time every convolution algorithm again for each new length.
+            providers.insert(0, (cuda, {"device_id": index, "cudnn_conv_algo_search": "HEURISTIC"}))
         self._session = onnxruntime.InferenceSession(model.SerializeToString(), settings, providers)
         if device.startswith("cuda") and cuda not in self._session.get_providers():
             raise EngineError(

@@ -7,6 +7,7 @@ import random
 import sys
 from collections.abc import Callable, Sequence
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,12 @@ from pydantic import Field
 from harness.audio import Audio
 from harness.engines.base import Context, Engine, Options, Request
 from harness.engines.template import OPTIONAL, values_of
+from harness.engines.weights import named_paths
 from harness.support.devices import resolve_device
 from harness.support.errors import ClipError, EngineError
 from harness.support.files import file_name, resolve
+from harness.support.printing import excerpt
+from harness.support.yaml_values import with_numbers
 
 
 class PythonOptions(Options):
@@ -34,7 +38,8 @@ class Python(Engine[PythonOptions]):
         super().__init__(options, context)
         target = self._load(*options.target.rsplit(":", 1))
         if inspect.isclass(target):
-            target = target(**self._wanted(target, {"folder": context.folder}) | options.init)
+            offered = self._wanted(target, {"folder": context.folder})
+            target = target(**offered | with_numbers(options.init, float))
         self._target = target
 
     def _load(self, source: str, name: str) -> Any:
@@ -70,13 +75,19 @@ class Python(Engine[PythonOptions]):
             np.random.seed(request.seed)
             if torch := sys.modules.get("torch"):
                 torch.manual_seed(request.seed)
-        offered = values_of(request, options.params)
+        params = with_numbers(options.params, float)
+        offered = values_of(request, params)
         text = offered.pop("text")
-        result = self._target(text, **options.params | self._wanted(self._target, offered))
+        result = self._target(text, **params | self._wanted(self._target, offered))
         if not (isinstance(result, tuple | list) and len(result) == 2):
-            raise ClipError(f"{options.target} must return (samples, rate), not {result!r:.60}")
+            shown = excerpt(repr(result), 60)
+            raise ClipError(f"{options.target} must return (samples, rate), not {shown}")
         samples, rate = reversed(result) if isinstance(result[0], Real) else result
         return Audio.from_array(_array(samples), rate)
+
+    def weight_paths(self, options: PythonOptions) -> list[Path]:
+        source = options.target.rpartition(":")[0]
+        return list(named_paths([source, options.init, options.params], self.context.folder))
 
     def styles(self) -> list[str] | None:
         styles = getattr(self._target, "styles", None)

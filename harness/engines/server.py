@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from email.utils import parsedate_to_datetime
 from time import monotonic, sleep, time
 from typing import Any, TypeVar
@@ -12,13 +13,20 @@ from pydantic import Field
 from harness.audio import MAX_BYTES, Audio, decode_audio
 from harness.engines.base import Context, Engine, Options
 from harness.engines.template import fill_text
-from harness.support.credentials import redact
+from harness.support.credentials import expand_variables, redact
 from harness.support.errors import ClipError, EngineError, EngineTimeoutError
+from harness.support.printing import excerpt
 
 CONNECT_SECONDS = 5
 MAX_WAIT_SECONDS = 120
 # Status 500 is the model's own failure, and trying until it passes would hide a flaky voice.
 _TRANSIENT = {408, 409, 429, 502, 503, 504}
+_ADDRESS = re.compile(
+    r"http(?P<secure>s?)://([^/]*@)?(?P<host>\[.*?\]|[^:/?#]*)(:(?P<port>[^/?#]*))?"
+)
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]")
+_EXCERPT_CHARACTERS = 300
+_SEARCHED_BYTES = 2**16  # of an answer, for an excerpt
 
 
 def _without_keys(record: logging.LogRecord) -> bool:
@@ -57,6 +65,10 @@ class Server(Engine[ServerOptionsT]):
         headers = {name: fill_text(value, {}) for name, value in options.headers.items()}
         timeout = httpx.Timeout(options.timeout, connect=min(options.timeout, CONNECT_SECONDS))
         self.client = httpx.Client(headers=headers, timeout=timeout)
+
+    @classmethod
+    def shared_resource(cls, options: ServerOptionsT) -> str | None:
+        return server_address(options.url)
 
     def discover(self) -> dict[str, dict[str, Any]]:
         """The config of each voice that the server offers, by name."""
@@ -126,12 +138,23 @@ class Server(Engine[ServerOptionsT]):
         self.client.close()
 
 
+def server_address(url: str) -> str:
+    """The host and port of a configured URL, equal for the usual ways to write this machine."""
+    parts = _ADDRESS.match(expand_variables(url).lower())
+    if parts is None:
+        return url  # a variable in it is not set, which the first request will say
+    host = "localhost" if _LOOPBACK.fullmatch(parts["host"]) else parts["host"]
+    return f"{host}:{parts['port'] or (443 if parts['secure'] else 80)}"
+
+
 def _public(url: str) -> str:
     return str(httpx.URL(url).copy_with(userinfo=b"", query=None))
 
 
 def _excerpt(body: bytes | bytearray) -> str:
-    return " ".join(redact(body[: 2**14].decode(errors="replace")).split())[:300] or "(empty)"
+    start = body[:_SEARCHED_BYTES].decode(errors="replace")
+    text = redact(start + "..." if len(body) > _SEARCHED_BYTES else start)
+    return excerpt(" ".join(text.split()), _EXCERPT_CHARACTERS) or "(empty)"
 
 
 def _retry_after(headers: httpx.Headers) -> float | None:

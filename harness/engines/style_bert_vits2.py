@@ -43,6 +43,9 @@ class StyleBertVits2(Server[StyleBertVits2Options]):
     def styles(self) -> list[str]:
         return list(self._model["style2id"])
 
+    def weights_identity(self) -> str:
+        return str(self._model["model_path"])
+
     def synthesize(self, request: Request, options: StyleBertVits2Options) -> Audio:
         query = {
             "text": request.text,

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from harness.engines.base import Request
-from harness.support.credentials import secret
+from harness.support.credentials import environment_value
 from harness.support.documents import suggestion
 from harness.support.errors import EngineError
 
@@ -26,12 +26,17 @@ def fill_text(template: str, values: Mapping[str, Any], escape: Callable[[str], 
         if match["literal"]:
             return match[0][1:-1]
         if match["variable"]:
-            return secret(match["variable"])
+            return environment_value(match["variable"])
         if (name := match["name"]) not in values:
             raise EngineError(f"unknown placeholder {match[0]}; {suggestion(name, values)}")
         return escape("" if values[name] is None else str(values[name]))
 
     return _PLACEHOLDER.sub(replace, template)
+
+
+def fill_known(template: str, values: Mapping[str, Any]) -> str:
+    """Fills the placeholders that have a value, and leaves the others as they are."""
+    return _PLACEHOLDER.sub(lambda match: str(values.get(match["name"], match[0])), template)
 
 
 def fill(template: Any, values: Mapping[str, Any]) -> Any:

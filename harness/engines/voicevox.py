@@ -9,6 +9,8 @@ from harness.engines.server import Server, ServerOptions
 from harness.support.documents import suggestion
 from harness.support.errors import ClipError, EngineError
 
+_SPEAKING_TYPES = ("talk", "streaming_talk")  # the other styles only sing
+
 
 class VoicevoxOptions(ServerOptions):
     url: str = "http://127.0.0.1:50021"
@@ -23,7 +25,7 @@ class Voicevox(Server[VoicevoxOptions]):
     def _speakers(self) -> list[dict[str, Any]]:
         return list(self.json("GET", self.endpoint("/speakers")))
 
-    def _style_ids(self, name: str) -> dict[str, int]:
+    def _speaker(self, name: str) -> dict[str, Any]:
         found = [s for s in self._speakers if name in (s["name"], s["speaker_uuid"])]
         if not found:
             hint = suggestion(name, (speaker["name"] for speaker in self._speakers))
@@ -31,10 +33,23 @@ class Voicevox(Server[VoicevoxOptions]):
         if len(found) > 1:
             uuids = ", ".join(speaker["speaker_uuid"] for speaker in found)
             raise EngineError(f"several speakers are named {name!r}; choose from {uuids}")
-        return {s["name"]: s["id"] for s in found[0]["styles"] if s.get("type", "talk") == "talk"}
+        return found[0]
+
+    def _style_ids(self, name: str) -> dict[str, int]:
+        styles = self._speaker(name)["styles"]
+        return {s["name"]: s["id"] for s in styles if s.get("type", "talk") in _SPEAKING_TYPES}
+
+    def weights_identity(self) -> str:
+        speaker, engine = (
+            self._speaker(self.options.speaker),
+            self.json("GET", self.endpoint("/version")),
+        )
+        return f"{speaker['name']} {speaker['version']} on engine {engine}"
 
     def styles(self) -> list[str]:
-        return list(self._style_ids(self.options.speaker))
+        if not (styles := list(self._style_ids(self.options.speaker))):
+            raise EngineError(f"the speaker {self.options.speaker!r} only has styles for singing")
+        return styles
 
     def synthesize(self, request: Request, options: VoicevoxOptions) -> Audio:
         style = {"speaker": self._style_ids(options.speaker)[request.style]}

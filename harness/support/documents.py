@@ -3,18 +3,18 @@
 import difflib
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from harness.support.errors import VoicesError
 from harness.support.files import read_text, shown
+from harness.support.yaml_values import parse_yaml
 
 MAX_BYTES = 4 * 2**20
-MAX_VALUES = 300_000
-MAX_DEPTH = 40
 
 # What an input method or a pasted path leaves in a line, and YAML does not take for syntax.
 _LOOKALIKES = {
@@ -35,22 +35,6 @@ class Strict(BaseModel):
     )
 
 
-class _Loader(yaml.CSafeLoader):
-    """Keeps `no`, `on`, `010`, `1.10`, `3:30` and dates as the text that was typed."""
-
-    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
-
-
-for _tag, _pattern in {
-    "null": r"~|null|",
-    "bool": r"true|false|True|False",
-    "int": r"0|-?[1-9][0-9]*",
-    "float": r"-?(0|[1-9][0-9]*)\.(0|[0-9]*[1-9])",
-    "merge": r"<<",
-}.items():
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(rf"({_pattern})\Z"), None)
-
-
 def suggestion(name: str, known: Iterable[str]) -> str:
     names = sorted(known)
     close = difflib.get_close_matches(name.lower(), names, 1)
@@ -60,20 +44,24 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 class Document:
     def __init__(self, path: Path, max_bytes: int = MAX_BYTES) -> None:
         self.path = path
-        self._text = text = read_text(path, max_bytes)
-        self._max_values = max(MAX_VALUES, len(text))  # only aliases give more than one a character
+        self._text = read_text(path, max_bytes)
         try:
-            self._check_depth(text)
-            loader = _Loader(text)
-            self._root = loader.get_single_node()
-            self._check_nodes()
-            self.data: Any = loader.construct_document(self._root) if self._root else None
-        except yaml.YAMLError as error:
-            mark = getattr(error, "problem_mark", None)
-            place = f":{mark.line + 1}" if mark else ""
-            cause = getattr(error, "problem", error)
-            hint = self._hint(mark.line) if mark else ""
-            raise VoicesError(f"{shown(path)}{place}: not valid YAML: {cause}{hint}") from error
+            self.data: Any = parse_yaml(self._text)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line if error.problem_mark else 0
+            raise self._invalid(line, f"{error.problem}{self._hint(line)}") from None
+        except yaml.reader.ReaderError as error:
+            line = self._text.encode()[: error.position].count(b"\n")
+            raise self._invalid(line, str(error.reason)) from None
+
+    def _invalid(self, line: int, cause: str) -> VoicesError:
+        return VoicesError(f"{shown(self.path)}:{line + 1}: not valid YAML: {cause}")
+
+    @cached_property
+    def _root(self) -> yaml.Node | None:
+        """The tree with each value's line, which is built only when a place is asked for."""
+        root: yaml.Node | None = yaml.compose(self._text, yaml.CBaseLoader)
+        return root
 
     def error(self, place: Place, cause: str) -> VoicesError:
         keys = ".".join(key for key in place if isinstance(key, str))
@@ -124,36 +112,3 @@ class Document:
             elif first["type"] == "model_type":
                 cause = "must be a mapping of keys to values"
             raise self.error([*place, *first["loc"]], cause) from None
-
-    def _check_depth(self, text: str) -> None:
-        depth = 0
-        for event in yaml.parse(text, _Loader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise VoicesError(f"{shown(self.path)}: nested more than {MAX_DEPTH} deep")
-
-    def _check_nodes(self) -> None:
-        """Refuses aliases that expand without bound, and a key that would replace its twin."""
-        pending, count = [self._root], 0
-        while pending:
-            node = pending.pop()
-            if isinstance(node, yaml.SequenceNode):
-                pending += node.value
-                count += len(node.value)
-            elif isinstance(node, yaml.MappingNode):
-                seen = set()
-                for key, value in node.value:
-                    if not isinstance(key.value, str):
-                        cause = 'a key must be text; put quotes around "{...}"'
-                        raise yaml.MarkedYAMLError(problem=cause, problem_mark=key.start_mark)
-                    if key.value in seen:
-                        cause = f"the key {key.value!r} appears twice"
-                        raise yaml.MarkedYAMLError(problem=cause, problem_mark=key.start_mark)
-                    seen.add(key.value)
-                    pending.append(value)
-                count += len(seen)
-            if count > self._max_values:
-                raise VoicesError(
-                    f"{shown(self.path)}: expands to more than {self._max_values:,} values"
-                )
