@@ -19,12 +19,13 @@ from benchmarks.defects import KINDS, Source
 from benchmarks.peers import simple_rules_fail, ttsproof_fails
 from benchmarks.synthesize import SPLITS, sentence_set
 from harness.audio import Audio
-from harness.checks import judge
+from harness.checks import MeasuredClip
 from harness.checks.limits import Limits
+from harness.checks.running import judge_clip
 from harness.measure.measurer import Measurer, ScriptedAudio
 from harness.measure.text import language_rules
 from harness.model.script import Script
-from harness.takes.judging import Job, measure_jobs
+from harness.takes.judging import Job, judge_clips
 
 CHECKS = ("transcript", "trailing", "elongation", "integrity")
 PEERS = {"simple rules": simple_rules_fail} | (
@@ -57,29 +58,25 @@ class Verdict:
     peers: list
 
 
-def failures(measured):
-    findings = judge(measured, Limits())
+def failures(findings):
     return {check: findings[check] for check in CHECKS if findings[check].status != "pass"}
 
 
 def with_full_window(measurer, verdict):
     """Only where we are wrong can the full window be better, so only those clips are heard."""
-    job = Job(verdict.item.audio, verdict.item.script, Limits())
-    return failures(
-        measurer.measure([ScriptedAudio(j.audio, j.script) for j in [job]], full_window=True)[0]
-    )
+    audio, script = verdict.item.audio, verdict.item.script
+    (measured,) = measurer.measure([ScriptedAudio(audio, script)], full_window=True)
+    return failures(judge_clip(audio, MeasuredClip(script, measured), Limits())[1])
 
 
 def verdicts(measurer, items):
-    found = []
-    for start in range(0, len(items), 64):
-        batch = items[start : start + 64]
-        jobs = [Job(item.audio, item.script, Limits()) for item in batch]
-        for item, measured in zip(batch, measure_jobs(measurer, jobs), strict=True):
-            failed = failures(measured)
-            heard = measured.hearing.text if measured.hearing else ""
-            found.append(Verdict(item, failed, [fails(item, heard) for fails in PEERS.values()]))
-    return found
+    clips = judge_clips(measurer, (Job(item.audio, item.script, Limits()) for item in items))
+    return [
+        Verdict(
+            item, failures(clip.checks), [fails(item, clip.heard or "") for fails in PEERS.values()]
+        )
+        for item, clip in zip(items, clips, strict=True)
+    ]
 
 
 def with_defect(kind, sources, rng):

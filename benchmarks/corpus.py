@@ -21,7 +21,8 @@ import harness
 from benchmarks.common import peak_gigabytes, print_table, rate, read_items
 from benchmarks.defects import KINDS, Source
 from benchmarks.synthesize import sentences
-from harness.checks.identity import Peers
+from harness.checks.norms import PeerNorm
+from harness.checks.running import outlying
 from harness.checks.statistics import Summary, distance
 
 STYLES = {
@@ -49,7 +50,13 @@ def tails(manifest, folder):
     for clip in scan.clips:
         if clip.status != "pass" or clip.file in ends:
             red = [check for check, finding in clip.checks.items() if finding.status != "pass"]
-            print(clip.file, "tail" if clip.file in ends else "clean", red, clip.text, clip.heard)
+            print(
+                clip.file,
+                "tail" if clip.file in ends else "clean",
+                red,
+                clip.text,
+                clip.judged.heard,
+            )
     trimmed = harness.trim(folder / "corpus.tsv", folder / "trimmed")
     intact = 0
     for name in (clip.file for clip in trimmed.clips if clip.outcome == "trimmed"):
@@ -67,12 +74,14 @@ def speakers(manifest):
     for clip in scan.clips:
         if clip.status == "pass":
             key = clip.row.fields["language"], clip.row.fields["voice"]
-            voices.setdefault(key, []).append(clip.prosody)
+            voices.setdefault(key, []).append(clip.judged)
     flagged = {True: [], False: []}
     for a, b in product(voices, repeat=2):
         if a[0] == b[0]:
-            peers = Peers(voices[a])
-            flagged[a == b] += [peers.check(p, scan.limits).status == "fail" for p in voices[b]]
+            peers = PeerNorm([clip.summary for clip in voices[a]])
+            flagged[a == b] += [
+                "identity" in outlying(c.measured, peers, c.limits) for c in voices[b]
+            ]
     print_table(["Own clips flagged", "Another speaker's flagged"], [map(rate, flagged.values())])
 
 
@@ -109,8 +118,8 @@ def selection(folder):
     ranked, first = {style: {} for style in STYLES}, {style: {} for style in STYLES}
     for line in (line for line in built.lines if line.kept):
         passing = [line.kept, *(t for t in line.others if t.rejected.startswith("another take"))]
-        ranked[line.style][line.text] = Summary.of([line.kept.prosody])
-        first[line.style][line.text] = Summary.of([min(passing, key=lambda t: t.number).prosody])
+        ranked[line.style][line.text] = Summary.of_take(line.kept.prosody)
+        first[line.style][line.text] = Summary.of_take(min(passing, key=lambda t: t.number).prosody)
     rows = [
         [
             style,

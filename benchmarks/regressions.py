@@ -18,13 +18,20 @@ from scipy.stats import mannwhitneyu
 from benchmarks.common import print_table, rate, read_items
 from benchmarks.synthesize import probes, say
 from harness.audio import Audio
-from harness.checks import drift, identity, judge, statistics, style
+from harness.checks import Judge, MeasuredClip, StyleNorm
 from harness.checks.limits import Limits
-from harness.gate import baselines
+from harness.checks.norms import ProbeNorm
+from harness.checks.registry import all_checks, checks_for
+from harness.checks.running import judge_style
+from harness.checks.statistics import Summary, distance
+from harness.gate.cases import RECORDED_TAKES
 from harness.gate.results import TakeRecord
+from harness.gate.styles import measured_style, record_style
 from harness.measure.measurer import Measurer, ScriptedAudio
+from harness.model.baseline import Baseline
+from harness.model.measurements import Measurements, Signal
 from harness.model.script import Script
-from harness.takes.judging import Job, measure_jobs
+from harness.takes.judging import Job, judge_clips
 
 LJSPEECH, JOHN, CORI = "en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"
 POOL = 7  # takes of each probe
@@ -34,15 +41,13 @@ TRIALS = 200
 
 def pool(measurer, voice, takes=POOL, semitones=0):
     """Each probe's takes. Raising the pitch resamples slower speech, so the formants rise too."""
-    factor, texts, jobs = 2 ** (semitones / 12), probes("en"), []
+    factor, texts, clips = 2 ** (semitones / 12), probes("en"), []
     for text in texts:
         for _ in range(takes):
             audio = say(voice, text, speed=1 / factor)
             audio = Audio(soxr.resample(audio.samples, factor * 1000, 1000), audio.rate)
-            jobs.append(Job(audio, Script.of(text, "en"), LIMITS))
-    measured = iter(
-        measurer.measure([ScriptedAudio(j.audio, j.script) for j in jobs], full_window=False)
-    )
+            clips.append(ScriptedAudio(audio, Script.of(text, "en")))
+    measured = iter(measurer.measure(clips))
     return {text: [next(measured).prosody for _ in range(takes)] for text in texts}
 
 
@@ -64,7 +69,7 @@ def shifted(takes, **steps):
 
 def draw(takes, texts, count, rng):
     """Takes for a baseline, and different ones for a run."""
-    recorded, now, first = {}, {}, max(count, baselines.RECORDED_TAKES)
+    recorded, now, first = {}, {}, max(count, RECORDED_TAKES)
     for text in texts:
         order = [
             TakeRecord(1, text, prosody=takes[text][i]) for i in rng.permutation(len(takes[text]))
@@ -76,32 +81,21 @@ def draw(takes, texts, count, rng):
 def red_checks(recorded, now, styles_in_run):
     """The checks that fail for one voice. Both arguments are by style, neutral first."""
     neutral = next(iter(recorded))
-    entries = {
-        n: baselines.record_style(t, None if n == neutral else recorded[neutral])
-        for n, t in recorded.items()
-    }
-    baseline = baselines.Baseline(format=1, features=1, recognizer="", styles=entries)
-    summaries, red = {name: baselines.summarise(takes) for name, takes in now.items()}, set()
+    entries = {name: record_style(name, recorded, neutral) for name in recorded}
+    baseline, red = Baseline(format=1, features=1, recognizer="", styles=entries), set()
     for name, takes in now.items():
-        reference, contrast = drift.Reference(baseline, name, styles_in_run), None
-        if name != neutral:
-            contrast = style.Contrast(
-                neutral, summaries[neutral], *baselines.distance_between(takes, now[neutral])
-            )
-        findings = [
-            ("loudness", drift.loudness_level(summaries[name], reference, LIMITS)),
-            ("style", style.check(name, summaries[name], contrast, reference, LIMITS)),
-            ("identity", identity.check(summaries[name], reference, LIMITS)),
-            *(
-                (
-                    "loudness",
-                    drift.clip_loudness(t.prosody.loudness, text, len(some), reference, LIMITS),
+        norm, style = StyleNorm(baseline, name, styles_in_run), measured_style(name, now, neutral)
+        findings = {c.name: judge_style(c, style, LIMITS, norm) for c in checks_for("en", "style")}
+        red |= {check for check, finding in findings.items() if finding.status != "pass"}
+        loudness = all_checks()["loudness"]
+        judge = Judge(loudness, LIMITS)
+        for text, some in takes.items():
+            for take in some:
+                clip = MeasuredClip(
+                    Script.of(text, "en"), Measurements(Signal(0), prosody=take.prosody)
                 )
-                for text, some in takes.items()
-                for t in some
-            ),
-        ]
-        red |= {check for check, finding in findings if finding.status != "pass"}
+                loudness.compare_clip(clip, ProbeNorm(norm, len(some)), judge)
+        red |= {"loudness"} if judge.violations else set()
     return red
 
 
@@ -183,7 +177,7 @@ def fresh_runs(measurer, runs):
 
     def takes(voice, texts):
         jobs = [Job(say(voice, text), Script.of(text, "en"), LIMITS) for text in texts]
-        return list(zip(texts, measure_jobs(measurer, jobs), strict=True))
+        return list(zip(texts, judge_clips(measurer, jobs), strict=True))
 
     def records(spoken):
         by_text = {text: [] for text, _ in spoken}
@@ -194,22 +188,23 @@ def fresh_runs(measurer, runs):
     for run in range(runs):
         voice, texts = (LJSPEECH, JOHN)[run % 2], probes("en")[run % 2 :: 2]
         if voice not in recorded:
-            recorded[voice] = records(takes(voice, texts * baselines.RECORDED_TAKES))
+            recorded[voice] = records(takes(voice, texts * RECORDED_TAKES))
         spoken = takes(voice, texts)
-        red = [str(f) for _, m in spoken for f in judge(m, LIMITS).values() if f.status != "pass"]
+        red = [str(f) for _, m in spoken for f in m.checks.values() if f.status != "pass"]
         if red := [*red, *red_checks(recorded[voice], records(spoken), 1)]:
             print(f"run {run}, {voice}: {red}", flush=True)
         green.append(not red)
     print(f"Green runs of unchanged voices: {rate(green)}")
 
 
+def mean_of(prosodies):
+    return Summary.mean([Summary.of_take(prosody) for prosody in prosodies])
+
+
 def emotions(measurer, manifest):
     """A speaker's neutral takes are halved: one half is the reference, the other a flat style."""
     items = read_items(manifest, "report", by=("voice",))
-    measured = measurer.measure(
-        [ScriptedAudio(j.audio, j.script) for j in [Job(i.audio, i.script, LIMITS) for i in items]],
-        full_window=False,
-    )
+    measured = measurer.measure([ScriptedAudio(item.audio, item.script) for item in items])
     groups, rng = {}, np.random.default_rng(0)
     for item, found in zip(items, measured, strict=True):
         groups.setdefault(item.voice, {}).setdefault(item.style, []).append(found.prosody)
@@ -217,12 +212,10 @@ def emotions(measurer, manifest):
     for by_style in groups.values():
         for _ in range(20):
             neutral = list(rng.permutation(by_style["neutral"]))
-            reference = {"": statistics.Summary.of(neutral[::2])}
+            reference = {"": mean_of(neutral[::2])}
             for name, takes in (by_style | {"neutral": neutral[1::2]}).items():
                 some = list(rng.permutation(takes)[: len(neutral[1::2])])
-                distances.setdefault(name, []).append(
-                    statistics.distance({"": statistics.Summary.of(some)}, reference)
-                )
+                distances.setdefault(name, []).append(distance({"": mean_of(some)}, reference))
     flat = distances.pop("neutral")
     rows = [
         [

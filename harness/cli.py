@@ -5,6 +5,7 @@ import importlib
 import io
 import re
 import sys
+import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -48,10 +49,12 @@ def parser() -> argparse.ArgumentParser:
     def on_manifest(name: str, text: str) -> _Add:
         add = command(name, text)
         add("manifest", type=Path, help="a list of files and texts, or a folder")
-        add("--model", default="small", help="Whisper name, folder or .pt file (default: small)")
-        add("--device", type=_device, default="auto", help="auto, cpu, cuda or cuda:N")
+        add("--voice", metavar="NAME", help="use this voice's recognizer, dictionary and limits")
+        add("--config", type=Path, metavar="FILE", help="where the voice is (default: voices.yaml)")
+        add("--model", help="Whisper name, folder or .pt file (default: small)")
+        add("--device", type=_device, help="auto, cpu, cuda or cuda:N")
         add("--language", metavar="CODE", help="for the rows that name none")
-        add("--profile", choices=["business", "casual"], default="business")
+        add("--profile", choices=["business", "casual"], help="default: business")
         add("--limit", action="append", default=[], metavar=_LIMIT, help="override a limit")
         add("--dictionary", type=Path, metavar="FILE", help="YAML of words and their readings")
         return add
@@ -94,15 +97,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A terminal that lacks Japanese must not stop a scan.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        command = importlib.import_module(f"harness.commands.{arguments.command}")
-        status: int = command.run(arguments)
-    except (VoicesError, OSError) as error:
-        print(f"voices: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    except Exception:  # Python's own status for a crash is 1, which here means "findings"
-        sys.excepthook(*sys.exc_info())
-        return 2
+    from harness.support.outgoing import outgoing_streams
+    from harness.support.signals import interrupts_on_termination
+
+    with outgoing_streams(), interrupts_on_termination():
+        try:
+            command = importlib.import_module(f"harness.commands.{arguments.command}")
+            status: int = command.run(arguments)
+        except (VoicesError, OSError) as error:
+            print(f"voices: {error}", file=sys.stderr)
+            return 2
+        except KeyboardInterrupt:
+            return 130
+        except Exception:  # Python's own status for a crash is 1, which here means "findings"
+            print(traceback.format_exc(), file=sys.stderr)
+            return 2
     return status

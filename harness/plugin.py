@@ -1,17 +1,22 @@
-"""The pytest entry point: options and fixtures. The gate itself loads only with `--voices`."""
+"""The pytest entry point. It only adds options; the gate itself loads with `--voices`."""
 
-from typing import TYPE_CHECKING, Any
+import os
+from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
 from harness.support.errors import VoicesError
 
-if TYPE_CHECKING:
-    from harness.config.probes import Probe
-    from harness.config.voices import Voice
-    from harness.gate.takes import Take
-    from harness.model.measurements import Measurements
-    from harness.pytest_gate.session import Subject
+_REPORT_FOLDER = pytest.StashKey[Path]()
+_LOOKS_ONLY = (
+    "collectonly",
+    "help",
+    "version",
+    "setupplan",
+    "showfixtures",
+    "show_fixtures_per_test",
+)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -23,67 +28,56 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--voices-shard", metavar="I/N", help="run the I-th of N shares of the voices")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """This runs before a broken conftest.py or a mistyped flag can stop pytest."""
+    if "PYTEST_XDIST_WORKER" not in os.environ:
+        _claim_reports(early_config, early_config.known_args_namespace)
+
+
 def pytest_configure(config: pytest.Config) -> None:
     if config.option.voices is None:
         for name in ("config", "report", "update", "shard"):
             if config.getoption(f"voices_{name}"):
                 raise pytest.UsageError(f"--voices-{name} needs --voices all, or --voices A,B")
+        if any(
+            (f / "voices.yaml").exists() for f in (config.invocation_params.dir, config.rootpath)
+        ):
+            config.pluginmanager.import_plugin("harness.pytest_gate.fixtures")
         return
-    from harness.pytest_gate import start
+    if not hasattr(config, "workerinput"):
+        _claim_reports(config, config.option)
+    from harness.pytest_gate.start import start
 
     try:
-        start(config)
+        start(config, _report_folder(config, config.option), _REPORT_FOLDER in config.stash)
     except VoicesError as error:
-        raise pytest.UsageError(str(error)) from None
+        raise _usage_error(error) from None
 
 
-@pytest.fixture
-def _voices_subject(request: pytest.FixtureRequest) -> Any:
-    if not hasattr(request, "param"):
-        pytest.skip("needs --voices")
-    return request.param
+def _report_folder(config: pytest.Config, options: object) -> Path:
+    named = getattr(options, "voices_report", None)
+    return config.invocation_params.dir / Path(named or "reports").expanduser()
 
 
-@pytest.fixture
-def _voices_style(_voices_subject: "Subject") -> "Subject":
-    return _voices_subject
+def _claim_reports(config: pytest.Config, options: object) -> None:
+    """Locks the report folder until pytest ends, and removes the previous run's verdicts."""
+    if getattr(options, "voices", None) is None or _REPORT_FOLDER in config.stash:
+        return
+    if any(getattr(options, name, None) for name in _LOOKS_ONLY):
+        return
+    from harness.reports.claiming import claimed
+
+    folder, stack = _report_folder(config, options), ExitStack()
+    config.add_cleanup(stack.close)
+    try:
+        stack.enter_context(claimed(folder))
+    except VoicesError as error:
+        raise _usage_error(error) from None
+    config.stash[_REPORT_FOLDER] = folder
 
 
-@pytest.fixture
-def _voices_probe(_voices_style: "Subject") -> "Subject":
-    return _voices_style
+def _usage_error(error: VoicesError) -> pytest.UsageError:
+    from harness.support.outgoing import outgoing
 
-
-@pytest.fixture
-def _voices_take(_voices_probe: "Subject") -> "Take":
-    return _voices_probe.take()
-
-
-@pytest.fixture
-def voice(_voices_subject: "Subject") -> "Voice":
-    """Each selected voice, with its `name` and `language`."""
-    return _voices_subject.gate.voice
-
-
-@pytest.fixture
-def style(_voices_style: "Subject") -> str | None:
-    """The name of each style of each selected voice."""
-    return _voices_style.case.style
-
-
-@pytest.fixture
-def probe(_voices_probe: "Subject") -> "Probe":
-    """Each probe in each style, with its `id`, `text` and `reading`."""
-    return _voices_probe.gate.takes.probes[_voices_probe.case.probe or ""]
-
-
-@pytest.fixture
-def take(_voices_take: "Take") -> "Take":
-    """Each take of each probe, with its `audio`, `path` and `record`."""
-    return _voices_take
-
-
-@pytest.fixture
-def measurements(_voices_take: "Take") -> "Measurements | None":
-    """What was measured of each take: `signal`, `hearing`, `timeline` and `prosody`."""
-    return _voices_take.measurements
+    return pytest.UsageError(outgoing(str(error)))

@@ -10,6 +10,7 @@ import servers
 import yaml
 from hypothesis import settings
 from junitparser import JUnitXml
+from stand_in import StandIn
 
 from harness.config.voices import load_config
 from harness.engines import Request
@@ -18,10 +19,18 @@ from harness.takes.synthesis import Speaker
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
+TESTS = Path(__file__).parent
 PROBES = [
     {"id": "hello", "text": "こんにちは。"},
     {"id": "farewell", "text": "気をつけて帰ってくださいね。"},
 ]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"recognizer", "tiny", "browser"} & set(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -83,6 +92,11 @@ class Project:
     def verdicts(self, folder="reports"):
         return {name: voice["verdict"] for name, voice in self.results(folder)["voices"].items()}
 
+    def passed(self, folder="reports"):
+        """The voices that a deploy script would ship."""
+        path = self.path / folder / "passed.txt"
+        return path.read_text("utf-8").splitlines() if path.exists() else []
+
     def junit(self, voice, folder="reports"):
         (suite,) = JUnitXml.fromfile(str(self.path / folder / "junit" / f"{voice}.xml"))
         return suite
@@ -97,10 +111,21 @@ class Project:
 
 
 @pytest.fixture
-def project(pytester, recognizer, monkeypatch):
+def stand_in(monkeypatch):
+    """Puts the stand-in recognizer in Whisper's place, here and in any pytest that is started."""
+    monkeypatch.setattr("harness.measure.measurer.open_recognizer", StandIn)
+    monkeypatch.setenv("PYTEST_PLUGINS", "stand_in")
+
+
+@pytest.fixture
+def project(pytester, monkeypatch, request):
+    """It is heard by the stand-in, unless the test also asks for `recognizer`."""
+    if "recognizer" not in request.fixturenames:
+        request.getfixturevalue("stand_in")
     # pytester forgets the modules that a run imports, and compiled ones cannot load twice.
     monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", lambda self: None)
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent.parent))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, (TESTS.parent, TESTS))))
+    monkeypatch.setenv("VOICES_RUN", "1")  # or a CI service's own run id would stand in the reports
     return Project(pytester)
 
 

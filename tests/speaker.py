@@ -1,24 +1,14 @@
 """A real voice (Open JTalk) that can be made to go wrong. It is also a `python` engine."""
 
-import functools
 import json
 import os
 import signal
 
 import numpy as np
 import pyopenjtalk
-import soxr
+from open_jtalk import STYLES, say
 
 from benchmarks.defects import KINDS, Source
-
-STYLES = {"neutral": (1.0, 0), "joy": (1.1, 3), "calm": (0.85, -2)}
-
-
-@functools.cache
-def say(text, style="neutral", higher=0):
-    speed, pitch = STYLES[style]
-    samples, rate = pyopenjtalk.tts(text, speed, pitch + higher)
-    return soxr.resample(samples / 65536, rate, 24_000).astype(np.float32), 24_000
 
 
 def other_speaker(text, style="neutral", size=1.4):

@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,9 +12,9 @@ import servers
 import soundfile
 
 import harness
+from harness.checks.statistics import Summary
 from harness.cli import main
-from harness.corpus.drawing import Candidate
-from harness.corpus.selection import Middle
+from harness.corpus.selection import Centroid
 from harness.model.measurements import Prosody
 
 ANCHOR, PLAIN, GLAD = "また来ますね。", "今日は雨です。", "駅まで歩きます。"
@@ -89,11 +90,12 @@ def test_takes_are_filtered_and_drawn_again(project, build, plan, kept, drawn, r
 
 def test_a_lines_own_pitch_does_not_turn_the_ranking_round():
     def takes(*pitches):
-        return [Candidate(None, prosody=Prosody(-20, 200, p, 5, 0, 3, 0, 0, (0,))) for p in pitches]
+        prosodies = (Prosody(-20, 200, pitch, 5, 0, 3, 0, 0, (0,)) for pitch in pitches)
+        return [SimpleNamespace(summary=Summary.of_take(p), embedding=None) for p in prosodies]
 
-    low, high, neutral = takes(-1.5, -0.5), takes(4.5, 5.5), Middle.of(takes(0))
+    low, high, neutral = takes(-1.5, -0.5), takes(4.5, 5.5), Centroid.of(takes(0))
     for line in (low, high):
-        own = neutral.for_line(Middle.of(line), Middle.of(low + high))
+        own = neutral.for_line(Centroid.of(line), Centroid.of(low + high))
         assert own.choose(line, typical=False) is line[1]
 
 
@@ -117,11 +119,13 @@ def test_an_engine_that_repeats_itself_draws_each_line_once(project, build):
     assert [len(calls(project, text)) for text in (ANCHOR, PLAIN, GLAD)] == [4, 1, 1]
 
 
+@pytest.mark.slow
 def test_a_killed_build_resumes_to_the_same_corpus(project, build, monkeypatch):
     whole = build(out="whole")
     every = [call[:4] for call in map(json.loads, project.calls)]
     (project.path / "calls.log").write_text("")
-    code = "from harness.cli import main; main(['build', 'lines.yaml', '--out=out'])"
+    code = "import stand_in; stand_in.install(); from harness.cli import main; "
+    code += "main(['build', 'lines.yaml', '--out=out'])"
     for count in (4, 10):
         monkeypatch.setenv("KILL_AFTER", str(count))
         assert subprocess.run([sys.executable, "-c", code]).returncode == -signal.SIGKILL

@@ -7,12 +7,11 @@ import soxr
 from speaker import damaged, say
 
 from harness.audio import Audio
-from harness.checks import judge
 from harness.checks.limits import Limits
 from harness.measure.measurer import Measurer
 from harness.measure.text.japanese import reading
 from harness.model.script import Script
-from harness.takes.judging import Job, measure_jobs
+from harness.takes.judging import Job, judge_clips
 
 SENTENCE = "駅前の本屋で新しい辞書を買いました。"
 
@@ -21,8 +20,8 @@ SENTENCE = "駅前の本屋で新しい辞書を買いました。"
 def failures(recognizer):
     def failures(audio, text, language="ja", **readings):
         job = Job(Audio.from_array(*audio), Script.of(text, language, **readings), Limits())
-        (measured,) = measure_jobs(Measurer(device="cpu"), [job])
-        findings = judge(measured, job.limits).items()
+        (clip,) = judge_clips(Measurer(device="cpu"), [job])
+        findings = clip.checks.items()
         return {c: f for c, f in findings if f.status != "pass" and c != "loudness"}
 
     return failures

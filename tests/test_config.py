@@ -4,6 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from harness.checks.statistics import recorded_summaries
 from harness.config.probes import load_probes
 from harness.config.voices import load_config
 from harness.gate.baselines import load_baseline
@@ -39,8 +40,11 @@ def load(folder, config=VOICE, probes="- こんにちは。\n", encoding="utf-8"
         (VOICE + "    styles: {joy: {pitch: 1}}", "voices.a.styles.joy.pitch: unknown key"),
         (VOICE + "    styles: [joy, sad]", "styles are measured from neutral"),
         (VOICE + "    styles: [neutral, Neutral]", "repeats, ignoring case"),
-        (VOICE + "    waivers: [{check: style}]", "reason: this key is required"),
-        (VOICE + "    waivers: [{check: style, reason: r, style: x}]", "no style 'x'"),
+        (VOICE + "    waivers: [{rule: style.pace, up_to: 9}]", "reason: this key is required"),
+        (
+            VOICE + "    waivers: [{rule: style.pace, up_to: 9, reason: r, style: x}]",
+            "no style 'x'",
+        ),
         (
             VOICE.replace("openjtalk", "pipr"),
             "voices.yaml:3: voices.a.engine: unknown engine 'pipr'",
@@ -111,8 +115,9 @@ def test_limits_and_options_layer(tmp_path):
         "a"
     ]
     layered = [voice.limits("neutral"), voice.limits("joy"), voice.limits("joy", voice.probes[0])]
-    assert [limits.loudness.min_lufs for limits in layered] == [-30, -20, -10]
-    assert (layered[2].loudness.max_lufs, layered[2].elongation.max_marks) == (-1, 2)
+    assert [limits.values["loudness"]["min_lufs"] for limits in layered] == [-30, -20, -10]
+    last = layered[2].values
+    assert (last["loudness"]["max_lufs"], last["elongation"]["max_marks"]) == (-1, 2)
     assert (voice.style("joy").options.speed, voice.style("joy").options.half_tone) == (2, 1)
 
 
@@ -127,7 +132,7 @@ def test_a_format_1_baseline_opens_whole():
     baseline = load_baseline(ROOT / "tests/baseline-format-1.yaml")
     joy = baseline.styles["joy"]
     assert (baseline.recognizer, joy.distance, joy.spread["pitch"]) == ("small", 2.9, 0.6)
-    assert joy.summaries["こんにちは。"].features["loudness"] == -18.5
+    assert recorded_summaries(joy)["こんにちは。"].features["loudness"] == -18.5
 
 
 def test_a_baseline_from_a_later_release_is_refused(tmp_path):

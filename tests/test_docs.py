@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from harness.checks.limits import Limits, profile_layer
+from harness.checks.registry import all_rules
 from harness.config.probes import load_probes
 from harness.config.voices import load_config
 from harness.corpus.lines import read_lines
@@ -47,7 +48,7 @@ def test_the_table_of_limits_is_true():
         documented = {}
         for check, name, *values in rows:
             documented.setdefault(check, {})[name] = yaml.safe_load(values[column] or values[0])
-        assert documented == Limits.layered(profile_layer(profile)).model_dump()
+        assert documented == Limits(profile_layer(profile)).values
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -55,3 +56,14 @@ def test_links_lead_somewhere(page):
     for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = (page.parent / file if file else page).read_bytes()
         assert not heading or f"# {heading.replace('-', ' ')}\n".encode() in target.lower()
+
+
+def test_the_table_of_limits_names_every_rule_beside_its_limit():
+    page = (ROOT / "docs/checks.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\w+)\.(\w+)` \|[^|]*\|[^|]*\|([^|]*)\|", page, re.M)
+    documented = {
+        f"{check}.{rule}": limit
+        for check, limit, rules in rows
+        for rule in re.findall(r"\w+", rules)
+    }
+    assert documented == {name: rule.limit for name, rule in all_rules().items()}

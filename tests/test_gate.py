@@ -16,7 +16,7 @@ FAULTS = {
 }
 
 
-def test_each_check_reddens_only_the_damaged_voice(project):
+def test_each_check_reddens_only_the_damaged_voice(project, recognizer):
     project.configure(dict.fromkeys(["healthy", *FAULTS], TWO_STYLES))
     project.record()
     project.configure({"healthy": TWO_STYLES} | {c: TWO_STYLES | f for c, f in FAULTS.items()})
@@ -36,16 +36,17 @@ def test_each_check_reddens_only_the_damaged_voice(project):
     assert re.fullmatch(
         r"FAILED trailing-joy-farewell trailing\n"
         r"  0\.\d\d s of sound at [\d.]+-[\d.]+ s, [\d.]+ s after the script ended "
-        r'\(allowed: none; trailing.max_seconds, profile "business"\)\n'
+        r'\(allowed: none; trailing.max_seconds, profile "business"\) \[trailing.sound\]\n'
         r"  script  気をつけて帰ってくださいね。\n  heard   気.*\n"
-        r"  listen  reports/audio/trailing/joy/farewell.wav",
+        r"  listen  reports/audio/trailing/joy/farewell.wav\n"
+        r"  waiver  - \{rule: trailing.sound, style: joy, probe: farewell, up_to: [\d.]+, .*\}",
         project.red("trailing")["test_trailing[trailing-joy-farewell]"],
     )
     assert (project.path / "reports/audio/trailing/joy/farewell.wav").exists()
     assert "3.1 LU quieter" in project.red("loudness")["test_loudness[loudness-joy]"]
     assert "semitones closer to neutral" in project.red("style")["test_style[style-joy]"]
     result.stdout.re_match_lines([r"healthy( +\d+ ok){7} +PASS"])
-    assert "1 of 8 passed" in (project.path / "reports/summary.md").read_text("utf-8")
+    assert "1 of 8 voices may ship" in (project.path / "reports/summary.md").read_text("utf-8")
 
 
 def test_a_crash_is_an_error_and_other_voices_still_run(project):
@@ -123,7 +124,9 @@ def test_users_tests_run_with_the_gate_and_others_do_not(project):
         (["--voices", "all", "--voices-shard", "3/2"], {}, "expected I/N"),
     ],
 )
-def test_a_run_that_cannot_start_leaves_no_old_report(project, arguments, settings, message):
+def test_a_run_that_cannot_start_leaves_no_old_report(
+    project, recognizer, arguments, settings, message
+):
     project.configure({"a": {}})
     project.record()
     (project.path / "reports/junit/theirs.xml").write_text("<testsuites/>")
@@ -162,7 +165,7 @@ def test_another_tools_report_is_not_lost(project):
     assert [path.read_text() for path in project.path.glob("reports/*.bak")] == ["theirs"]
 
 
-def test_damaged_weights_stop_the_run_with_one_message(project):
+def test_damaged_weights_stop_the_run_with_one_message(project, recognizer):
     (project.path / "broken.pt").write_text("not weights")
     project.configure({"a": {}}, recognizer={"model": "broken.pt"})
     result = project.gate()
@@ -182,10 +185,10 @@ def test_config_and_reports_may_be_elsewhere(project, monkeypatch, tmp_path):
 
 
 def test_awkward_names_stay_inside_their_folders(project):
-    names = ["../up", "a/b", "a_b", '<&">\x1b', "con"]
+    names = ["../up", "a/b", "a_b", '<&">', "con"]
     project.configure({name: {"styles": {"..": {"style": "neutral"}}} for name in names})
     project.record()
-    assert project.verdicts() == dict.fromkeys(names, "pass")
+    assert project.verdicts() == dict.fromkeys(names, "recorded")
     assert len(list((project.path / "baselines").iterdir())) == len(names)
     assert len(list((project.path / "reports/audio").glob("*/*/*.wav"))) == len(names) * 2 * 3
     for file in (project.path / "reports/junit").iterdir():

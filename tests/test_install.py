@@ -17,6 +17,7 @@ def run(*command, cwd=None):
     return done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_init_record_and_gate(tmp_path, source):
     if source == "wheel":

@@ -1,5 +1,7 @@
 """Recording, keeping and outgrowing baselines; takes; waivers; comparing two runs."""
 
+import re
+
 import pytest
 
 from conftest import PROBES
@@ -61,7 +63,10 @@ def test_a_new_probe_leaves_the_others_valid(project):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"recognizer": "base"}, "heard by base, not small"), ({"features": 0}, "version 0")],
+    [
+        ({"recognizer": "base", "recognizer_digest": None}, "heard by base, not small"),
+        ({"features": 0}, "version 0"),
+    ],
 )
 def test_an_outdated_baseline_says_what_to_record(project, change, message):
     project.configure({"a": {}})
@@ -141,31 +146,8 @@ def test_every_take_is_judged_and_kept(project):
     project.gate()
     text = project.red("a")["test_trailing[a-neutral-hello]"]
     assert "1 of 3 takes" in text
-    assert text.endswith("hello.2.wav")
+    assert re.findall(r"listen .*/(.*)", text) == ["hello.2.wav"]
     assert len(project.calls) == len(list(project.path.glob("reports/audio/a/neutral/*"))) == 6
-
-
-def test_a_waiver_shows_everywhere_and_fails_once_it_is_not_needed(project):
-    waiver = {"check": "trailing", "probe": "hello", "reason": "retraining in May"}
-    project.configure({"a": {"waivers": [waiver], "params": {"fault": "tail", "only": "hello"}}})
-    project.record()
-    result = project.gate()
-    result.assert_outcomes(passed=13, xfailed=1)
-    result.stdout.fnmatch_lines(["a *1/2 waived*PASS"])
-    for report in ("junit/a.xml", "summary.md", "results.json"):
-        assert "retraining in May" in (project.path / "reports" / report).read_text("utf-8")
-
-    project.configure({"a": {"waivers": [waiver]}})
-    project.gate()
-    assert "no longer needed" in project.red("a")["test_waivers[a]"]
-    project.configure({"a": {"waivers": [waiver | {"rate": 0.3}]}})
-    assert project.gate().ret == 0
-
-
-def test_no_waiver_covers_a_missing_baseline(project):
-    project.configure({"a": {"waivers": [{"check": "identity", "reason": "later"}]}})
-    project.gate()
-    assert "test_identity[a-neutral]" in project.red("a")
 
 
 def test_compare(project, capsys):

@@ -10,13 +10,13 @@ import soundfile
 from playwright.sync_api import expect, sync_playwright
 from speaker import damaged, say
 
-from harness import reports
-from harness.checks import CLIP_CHECKS
 from harness.cli import main
 from harness.gate.results import Case, Result, Run, TakeRecord, VoiceRun
 from harness.model.findings import Finding
-from harness.reports.html.drawing import marked
+from harness.reports import run_files
+from harness.reports.html.geometry import marked
 
+CLIP_CHECKS = ("transcript", "trailing", "elongation", "integrity", "loudness")
 HOSTILE = "<script>document.title = 'broken into'</script>です。"
 
 
@@ -140,7 +140,7 @@ def test_a_broken_voice_is_one_finding_and_864_clips_make_few_players(tmp_path, 
         cases = [Case(c, name, s, p) for s in takes for p in takes[s] for c in CLIP_CHECKS]
         results = {str(c): Result(c, Finding("fail", "silent"), measured=True) for c in cases}
         voices[name] = VoiceRun(results, takes)
-    reports.write(Run("today", "small", voices), tmp_path)
+    run_files.write(Run("today", "small", voices), tmp_path)
     page.goto((tmp_path / "index.html").as_uri())
     expect(page.locator(".group")).to_have_count(12)
     expect(page.locator("summary").first).to_contain_text("in 72 of 72 clips")

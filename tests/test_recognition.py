@@ -24,7 +24,7 @@ from harness.measure.whisper.weights import load_whisper
 from harness.model.script import Script
 from harness.support.devices import resolve_device
 from harness.support.errors import VoicesError
-from harness.takes.judging import Job, measure_jobs
+from harness.takes.judging import Job, judge_clips
 
 TEXTS = ["こんにちは。", "気をつけて帰ってくださいね。", "駅前の本屋で新しい辞書を買いました。"]
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
@@ -81,7 +81,7 @@ def test_weights_load_from_a_folder_and_a_pt_file(tiny, tmp_path):
 def test_only_a_failing_transcript_gets_the_full_window(recognizer):
     scripts = [Script.of(text, "ja") for text in (TEXTS[0], "さようなら。")]
     jobs = [Job(Audio(*say(TEXTS[0])), script, Limits()) for script in scripts]
-    measured = measure_jobs(Measurer(device="cpu"), jobs)
+    measured = [clip.measurements for clip in judge_clips(Measurer(device="cpu"), jobs)]
     assert [m.hearing.full_window for m in measured] == [False, True]
     assert "こんにち" in measured[1].hearing.text
 
@@ -122,7 +122,7 @@ def test_fp16_on_cuda_agrees_with_the_cpu(recognizer):
 
 
 @needs_cuda
-def test_a_python_engine_synthesizes_on_cuda(project):
+def test_a_python_engine_synthesizes_on_cuda(project, recognizer):
     project.pytester.makepyfile(
         gpu="""
         import torch

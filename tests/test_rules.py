@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from speaker import say
 
 from harness.audio import Audio
-from harness.checks import judge
+from harness.checks import MeasuredClip
 from harness.checks.limits import Layer, Limits, profile_layer
+from harness.checks.running import judge_clip
 from harness.checks.statistics import Summary, distance
 from harness.measure.acoustics.frames import analyse
 from harness.measure.acoustics.prosody import measure_prosody
@@ -17,9 +18,14 @@ from harness.measure.text import language_rules
 from harness.measure.timeline import Alignment, build_timeline
 from harness.measure.whisper.pieces import cut_into_pieces
 from harness.model.measurements import Difference, Excess, Hearing, Measurements, Signal, Timeline
+from harness.model.script import Script
 
 NOTHING = Excess((0, 1), 0)
 TIMELINE = Timeline((0, 1), (), (), (), NOTHING, NOTHING, None, 0, 0.1, False)
+
+
+def judge(measured, limits):
+    return judge_clip(None, MeasuredClip(Script.of("語", "ja"), measured), limits)[1]
 
 
 def red(profile="business", marks=0, lufs=-20, inserted=0, replaced=0, odds=30, kind="other"):
@@ -27,7 +33,7 @@ def red(profile="business", marks=0, lufs=-20, inserted=0, replaced=0, odds=30, 
     differences = (Difference(script, "語", inserted, 0, replaced, odds, 0, 0, kind),)
     hearing = Hearing("", 20, 1, differences if inserted or replaced else (), marks, False)
     measured = Measurements(Signal(1, loudness=lufs), hearing, TIMELINE)
-    findings = judge(measured, Limits.layered(profile_layer(profile)))
+    findings = judge(measured, Limits(profile_layer(profile)))
     return [check for check, finding in findings.items() if finding.status != "pass"]
 
 
@@ -70,8 +76,8 @@ def test_the_loudness_range(lufs, passes):
 
 def test_the_last_layer_wins_and_is_named():
     voice = Layer("voice", {"elongation": {"max_marks": 1}})
-    limits = Limits.layered(profile_layer("casual"), voice, Layer("probe", {}))
-    assert (limits.elongation.max_marks, limits.elongation.max_seconds) == (1, 0.45)
+    limits = Limits(profile_layer("casual"), voice, Layer("probe", {}))
+    assert limits.values["elongation"] == {"max_marks": 1, "max_seconds": 0.45}
     assert limits.origin("elongation", "max_marks") == "elongation.max_marks, voice"
     assert limits.origin("trailing", "min_level") == 'trailing.min_level, profile "casual"'
 
@@ -100,11 +106,14 @@ def test_pitch_is_found(hertz):
 def test_gain_and_noise_are_not_a_style(gain, noise):
     def summaries(samples):
         frames = analyse(Audio.from_array(samples, rate).for_analysis())
-        return {"text": Summary.of([measure_prosody(frames, (0.2, 2.2), 13, -20, 0.1)])}
+        return {"text": Summary.of_take(measure_prosody(frames, (0.2, 2.2), 13, -20, 0.1))}
 
     samples, rate = say("気をつけて帰ってくださいね。")
     changed = gain * (samples + np.random.default_rng(0).normal(0, noise, len(samples)))
-    assert distance(summaries(changed), summaries(samples)) < Limits().style.min_distance / 2
+    assert (
+        distance(summaries(changed), summaries(samples))
+        < Limits().values["style"]["min_distance"] / 2
+    )
 
 
 @given(st.integers(16_001, 200_000), st.integers(0, 9))

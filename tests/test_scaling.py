@@ -3,16 +3,15 @@
 import sqlite3
 import sys
 
+import pytest
 from speaker import say
 
 from harness.audio import Audio
-from harness.checks.limits import Limits
 from harness.cli import main
 from harness.measure.cache import Cache
-from harness.measure.measurer import Measurer
+from harness.measure.measurer import Measurer, ScriptedAudio
 from harness.model.measurements import Measurements, Signal
 from harness.model.script import Script
-from harness.takes.judging import Job, measure_jobs
 
 VOICES = {"a": {"styles": ["neutral", "joy"]}, "b": {}, "c": {}}
 ONE_BAD = VOICES | {"c": {"params": {"fault": "tail", "only": "hello"}}}
@@ -30,6 +29,7 @@ def findings(results):
     }
 
 
+@pytest.mark.slow
 def test_workers_record_and_report_as_a_serial_run_does(project):
     project.configure(VOICES)
     project.record()
@@ -64,7 +64,7 @@ def test_shards_merge_into_the_whole_run(project, capsys):
     assert main(["merge", "1", "1", "2"]) == 2
 
 
-def test_a_rerun_synthesizes_again_but_needs_no_torch(project):
+def test_a_rerun_synthesizes_again_but_needs_no_torch(project, recognizer):
     project.configure({"a": {}})
     project.record()
     project.configure({"a": {"limits": {"loudness": {"min_lufs": -10}}}})
@@ -77,17 +77,17 @@ def test_a_rerun_synthesizes_again_but_needs_no_torch(project):
 
 def test_a_damaged_cache_changes_no_measurement(recognizer, tmp_path, monkeypatch):
     monkeypatch.setenv("VOICES_CACHE", str(tmp_path))
-    jobs = [Job(Audio(*say("こんにちは。")), Script.of("こんにちは。", "ja"), Limits())]
-    fresh = measure_jobs(Measurer(device="cpu"), jobs)
+    jobs = [ScriptedAudio(Audio(*say("こんにちは。")), Script.of("こんにちは。", "ja"))]
+    fresh = Measurer(device="cpu").measure(jobs)
     cached = Measurer(device="cpu")
-    assert (measure_jobs(cached, jobs), cached.device_used) == (fresh, "cache")
+    assert (cached.measure(jobs), cached.device_used) == (fresh, "cache")
 
     with sqlite3.connect(tmp_path / "measurements.sqlite") as database:
         database.execute("UPDATE entries SET value = CAST(replace(value, '1', '2') AS BLOB)")
     database.close()
-    assert measure_jobs(Measurer(device="cpu"), jobs) == fresh
+    assert Measurer(device="cpu").measure(jobs) == fresh
     (tmp_path / "measurements.sqlite").write_bytes(b"rubbish" * 1000)
-    assert measure_jobs(Measurer(device="cpu"), jobs) == fresh
+    assert Measurer(device="cpu").measure(jobs) == fresh
 
 
 def test_the_cache_drops_what_was_used_least_recently(tmp_path):

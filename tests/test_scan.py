@@ -12,7 +12,6 @@ from benchmarks import synthesize
 from harness.audio import decode_audio, read_audio
 from harness.cli import main
 from harness.corpus.manifest import read_manifest
-from harness.corpus.scanning import Scanner
 from harness.support.errors import ClipError
 
 HELLO = "こんにちは。"
@@ -199,9 +198,14 @@ def test_the_gate_names_probes_that_are_in_the_voices_corpus(project):
     )
 
 
-def test_a_long_manifest_holds_one_batch_of_audio(corpus):
-    held, most = weakref.WeakSet(), 0
-    for batch in Scanner(write(corpus, *["good.wav"] * 300), device="cpu").batches():
-        held.update(job.audio for _, job in batch)
-        most = max(most, len(held))
-    assert most == 64
+def test_a_long_manifest_holds_one_batch_of_audio(corpus, monkeypatch):
+    held, counts = weakref.WeakSet(), []
+
+    def read_and_count(path):
+        held.add(audio := read_audio(path))
+        counts.append(len(held))
+        return audio
+
+    monkeypatch.setattr("harness.corpus.scanning.read_audio", read_and_count)
+    assert harness.scan(write(corpus, *["good.wav"] * 300), device="cpu").passed
+    assert max(counts) == 64

@@ -1,68 +1,70 @@
-"""What the checks share."""
+"""What a check consists of."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
-from harness.checks.limits import Limits
-from harness.model.findings import ALSO, Finding, Status
-from harness.model.measurements import Measurements, Span
+from harness.audio import Audio
+from harness.checks.norms import ClipNorm, StyleNorm
+from harness.checks.subjects import MeasuredClip, MeasuredStyle
 
-BASELINE_SPREAD = "the baseline's take-to-take spread"
+if TYPE_CHECKING:
+    from harness.checks.judge import Judge
+
+# What a rule judges: each clip, each style as a whole, or a clip among the others of a corpus.
+Scope = Literal["clip", "style", "corpus"]
 
 
 @dataclass(frozen=True)
-class Judge:
-    """Compares values with one check's limits, by the limit's name."""
+class Limit:
+    """A number that users can set under `limits`. A value that could never act is refused."""
 
-    check: str
-    limits: Limits
-
-    def at_most(
-        self,
-        name: str,
-        value: float,
-        unit: str,
-        message: str,
-        span: Span | None = None,
-        noise: float | None = None,
-        noise_origin: str = BASELINE_SPREAD,
-    ) -> Finding:
-        """`noise` is what chance alone can reach; the limit is never below it."""
-        limit, origin = self._limit(name), self.limits.origin(self.check, name)
-        if limit is not None and noise is not None and noise > limit:
-            limit, origin = round(noise, 2), noise_origin
-        passed = limit is None or value <= limit
-        status: Status = "pass" if passed else "fail"
-        return Finding(status, message, round(value, 3), limit, unit, span, origin)
-
-    def at_least(
-        self, name: str, value: float, unit: str, message: str, span: Span | None = None
-    ) -> Finding:
-        finding = self.at_most(name, value, unit, message, span)
-        passed = finding.limit is None or value >= finding.limit
-        return replace(finding, status="pass" if passed else "fail")
-
-    def _limit(self, name: str) -> float | None:
-        limit: float | None = getattr(getattr(self.limits, self.check), name)
-        return limit
+    default: float | None
+    lowest: float | None = 0
+    highest: float | None = None
+    whole: bool = False  # it is a count
+    optional: bool = False  # `null` turns it off
 
 
-def first_failure(findings: Iterable[Finding], otherwise: Finding) -> Finding:
-    """The first failure, with the messages of any others after its own."""
-    failed = [finding for finding in findings if finding.status == "fail"]
-    if not failed:
-        return otherwise
-    return replace(failed[0], message=ALSO.join(finding.message for finding in failed))
+@dataclass(frozen=True)
+class Rule:
+    """One way to fail. Findings and waivers name it as `CHECK.RULE`, which must not change."""
+
+    limit: str  # a key of the check's `limits`
+    unit: str = ""
+    scope: Scope = "clip"
+    at_least: bool = False  # the limit is a minimum
+    second_hearing: bool = False  # it rests on the transcript, so a failure is confirmed first
 
 
-def unmeasured(measured: Measurements) -> Finding:
-    """No speech, or none that fits the script. What could not be measured is not green."""
-    return Finding("fail", f"not measured: {cause(measured)}")
+class Check:
+    """A subclass declares its limits and rules, and overrides the methods that its rules need.
 
+    Its docstring becomes that of its pytest test.
+    """
 
-def cause(measured: Measurements) -> str:
-    return measured.signal.fault or "the script does not fit into the audio"
+    name: str
+    limits: Mapping[str, Limit]
+    rules: Mapping[str, Rule]
+    casual: Mapping[str, float | None] = {}  # the limits that differ in the `casual` profile
+    languages: frozenset[str] | None = None  # None for every language
+    needs_neutral = False  # its styles come with their `contrast` to the neutral style
 
+    def figures(self, audio: Audio, clip: MeasuredClip) -> Mapping[str, float]:
+        """The check's own measurements. They are kept in results and baselines as `CHECK.NAME`."""
+        return {}
 
-def seconds(span: Span) -> str:
-    return f"{span[0]:.2f}-{span[1]:.2f} s"
+    def judge_clip(self, clip: MeasuredClip, judge: "Judge") -> None:
+        """Applies the rules that need nothing but the clip."""
+
+    def compare_clip(self, clip: MeasuredClip, norm: ClipNorm, judge: "Judge") -> None:
+        """Compares a clip with its baseline in the gate, or with the other clips of a corpus."""
+
+    def judge_style(self, style: MeasuredStyle, judge: "Judge") -> None:
+        """Applies the rules that need all the takes of a style, and no baseline."""
+
+    def compare_style(self, style: MeasuredStyle, norm: StyleNorm, judge: "Judge") -> None:
+        """Compares a style with its baseline, or with the deployed release in `voices compare`."""
+
+    def has_scope(self, scope: Scope) -> bool:
+        return any(rule.scope == scope for rule in self.rules.values())

@@ -1,4 +1,4 @@
-"""Arithmetic on sets of takes: how far two sets differ, and how much of that may be chance."""
+"""Statistics of sets of takes: how far two sets differ, and how much of that may be chance."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from harness.model.baseline import PROSODY, StyleBaseline
 from harness.model.measurements import Prosody
 
-FEATURES = ("loudness", "pace", "pitch", "range", "ending", "dynamics", "brightness", "softness")
-# One unit of style distance: about how much a person's neutral takes vary. Loudness has no part.
+# One unit of style distance, in each feature's own unit: about how much a person's neutral takes
+# vary. Loudness has no part in it.
 STYLE_SCALES = {
     "pace": 7.0,
     "pitch": 1.2,
@@ -18,36 +19,24 @@ STYLE_SCALES = {
     "brightness": 2.3,
     "softness": 2.5,
 }
-UNITS = {
-    "loudness": "LU",
-    "pace": "%",
-    "pitch": "semitones",
-    "range": "semitones of pitch range",
-    "ending": "s",
-    "dynamics": "dB of dynamics",
-    "brightness": "dB of brightness",
-    "softness": "dB of softness",
-}
-_WORDS = {
-    "loudness": ("quieter", "louder"),
-    "pace": ("slower", "faster"),
-    "pitch": ("lower", "higher"),
-    "range": ("narrower", "wider"),
-    "ending": ("shorter in its endings", "longer in its endings"),
-}
 
 
 @dataclass(frozen=True)
 class Summary:
-    """The mean of one sentence's takes."""
+    """The mean features of some takes, usually those of one sentence."""
 
     features: dict[str, float]  # without those that no take has
     timbre: tuple[float, ...]
     takes: int
 
     @classmethod
-    def of(cls, takes: Sequence[Prosody]) -> "Summary":
-        means = {name: float(np.mean(v)) for name in FEATURES if (v := values(takes, name))}
+    def of_take(cls, prosody: Prosody, figures: Mapping[str, float] | None = None) -> "Summary":
+        features = {name: x for name in PROSODY if (x := getattr(prosody, name)) is not None}
+        return cls(features | dict(figures or {}), prosody.timbre, 1)
+
+    @classmethod
+    def mean(cls, takes: Sequence["Summary"]) -> "Summary":
+        means = {name: float(np.mean(values(takes, name))) for name in feature_names(takes)}
         return cls(means, tuple(np.mean([take.timbre for take in takes], 0).tolist()), len(takes))
 
 
@@ -59,38 +48,51 @@ class Shift:
     """The mean difference in one feature, over the sentences that both sets have."""
 
     mean: float
-    chance: float  # its standard error, as a multiple of one take's spread
-    scatter: float  # its squared standard error, judging by how much the sentences disagree
+    relative_error: float  # its standard error, divided by the standard deviation between takes
+    variance: float  # its squared standard error, estimated from how much the sentences disagree
+    sentences: int
 
 
-def values(takes: Iterable[Prosody], feature: str) -> list[float]:
-    return [value for take in takes if (value := getattr(take, feature)) is not None]
+def recorded_summaries(style: StyleBaseline) -> dict[str, Summary]:
+    """They go by text, so that renaming a probe keeps its baseline and rewording it does not."""
+    return {p.text: Summary(p.features, p.timbre, p.takes) for p in style.probes.values()}
 
 
-def shifts(a: Summaries, b: Summaries) -> dict[str, Shift]:
-    """From `b` to `a`."""
-    found = {}
-    for name in FEATURES:
-        pairs = [(a[s], b[s]) for s in a if s in b and name in a[s].features.keys() & b[s].features]
-        if pairs:
-            steps = [x.features[name] - y.features[name] for x, y in pairs]
-            chance = np.sqrt(sum(1 / x.takes + 1 / y.takes for x, y in pairs)) / len(pairs)
-            scatter = np.var(steps, ddof=1) / len(steps) if len(steps) > 1 else 0
-            found[name] = Shift(float(np.mean(steps)), float(chance), float(scatter))
-    return found
+def feature_names(takes: Iterable[Summary]) -> list[str]:
+    return list(dict.fromkeys(name for take in takes for name in take.features))
+
+
+def values(takes: Iterable[Summary], feature: str) -> list[float]:
+    return [take.features[feature] for take in takes if feature in take.features]
+
+
+def shift(new: Summaries, old: Summaries, feature: str) -> Shift | None:
+    """None if no sentence has the feature in both sets."""
+    shared = ((new[text], old[text]) for text in new if text in old)
+    pairs = [(a, b) for a, b in shared if feature in a.features and feature in b.features]
+    if not pairs:
+        return None
+    steps = [a.features[feature] - b.features[feature] for a, b in pairs]
+    relative_error = np.sqrt(sum(1 / a.takes + 1 / b.takes for a, b in pairs)) / len(pairs)
+    variance = np.var(steps, ddof=1) / len(steps) if len(steps) > 1 else 0
+    return Shift(float(np.mean(steps)), float(relative_error), float(variance), len(pairs))
+
+
+def shifts(new: Summaries, old: Summaries, features: Iterable[str]) -> dict[str, Shift]:
+    return {name: found for name in features if (found := shift(new, old, name))}
 
 
 def distance(a: Summaries, b: Summaries) -> float:
     """Style distance, less the part that chance adds to it: near 0 for two sets of one style."""
-    moved = shifts(a, b)
-    scales = {name: scale for name, scale in STYLE_SCALES.items() if name in moved}
-    squares = [(moved[n].mean ** 2 - moved[n].scatter) / scale**2 for n, scale in scales.items()]
+    moved = shifts(a, b, STYLE_SCALES).items()
+    squares = [(one.mean**2 - one.variance) / STYLE_SCALES[name] ** 2 for name, one in moved]
     return float(np.sqrt(max(0, sum(squares))))
 
 
 def embedding_distance(a: Sequence[Sequence[float]], b: Sequence[Sequence[float]]) -> float:
+    """The cosine distance between the means of two sets of vectors."""
     x, y = np.mean(a, 0), np.mean(b, 0)
-    return float(1 - x @ y / (np.linalg.norm(x) * np.linalg.norm(y) or 1e-12))
+    return float(1 - x @ y / (np.linalg.norm(x) * np.linalg.norm(y) or np.nan))
 
 
 def timbre_distance(a: ArrayLike, b: ArrayLike) -> float:
@@ -99,28 +101,21 @@ def timbre_distance(a: ArrayLike, b: ArrayLike) -> float:
     return float(np.sqrt(np.mean(squares * np.arange(1, len(squares) + 1))))
 
 
-def spreads(groups: Sequence[Sequence[Prosody]]) -> tuple[dict[str, float], int]:
-    """The standard deviation among takes of one sentence, pooled, and its degrees of freedom."""
-    groups = [takes for takes in groups if len(takes) > 1]
-    freedom, pooled = sum(len(takes) - 1 for takes in groups), dict.fromkeys(FEATURES, 0.0)
-    for name in FEATURES:
-        lists = [v for takes in groups if len(v := values(takes, name)) > 1]
-        total = sum(np.var(v) * len(v) for v in lists)
-        pooled[name] = float(np.sqrt(total / max(1, sum(len(v) - 1 for v in lists))))
-    means = [Summary.of(takes).timbre for takes in groups]
-    squares = (
-        timbre_distance(t.timbre, m) ** 2 for g, m in zip(groups, means, strict=True) for t in g
-    )
-    return pooled | {"timbre": float(np.sqrt(sum(squares) / max(1, freedom)))}, freedom
+def pooled_deviations(sentences: Sequence[Sequence[Summary]]) -> tuple[dict[str, float], int]:
+    """Each feature's standard deviation among takes of one sentence, and the degrees of freedom."""
+    groups = [takes for takes in sentences if len(takes) > 1]
+    degrees, pooled = sum(len(takes) - 1 for takes in groups), {}
+    for name in {*PROSODY, *feature_names(take for takes in groups for take in takes)}:
+        lists = [found for takes in groups if len(found := values(takes, name)) > 1]
+        total = sum(np.var(found) * len(found) for found in lists)
+        pooled[name] = float(np.sqrt(total / max(1, sum(len(found) - 1 for found in lists))))
+    squares = 0.0
+    for takes in groups:
+        centre = Summary.mean(takes).timbre
+        squares += sum(timbre_distance(take.timbre, centre) ** 2 for take in takes)
+    return pooled | {"timbre": float(np.sqrt(squares / max(1, degrees)))}, degrees
 
 
-def size(feature: str, change: float) -> float:
-    """In the feature's unit. Pace is kept as a logarithm, and told as a percentage."""
-    return float(abs(100 * np.expm1(change / 100) if feature == "pace" else change))
-
-
-def in_words(feature: str, change: float) -> str:
-    """Such as "2.1 semitones higher"."""
-    digits = 2 if feature == "ending" else 1
-    word = _WORDS.get(feature, ("less", "more"))[change > 0]
-    return f"{size(feature, change):.{digits}f} {UNITS[feature]} {word}".replace(" %", "%")
+def as_shown(feature: str, change: float) -> float:
+    """A change in the unit that users see. Pace is kept as a logarithm, and shown in percent."""
+    return float(100 * np.expm1(change / 100)) if feature == "pace" else change

@@ -1,44 +1,77 @@
-"""Whisper hears the script."""
+"""The `transcript` check."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from harness.checks.base import Judge, cause, first_failure
-from harness.checks.limits import Limits
-from harness.model.findings import Finding
-from harness.model.measurements import Difference, Hearing, Measurements
+from harness.checks.base import Check, Limit, Rule
+from harness.checks.judge import Judge
+from harness.checks.subjects import MeasuredClip
+from harness.model.measurements import Difference, Hearing, Span
 
 _EVIDENCE_SHARE = {"number": 0.5, "other": 1, "near": 1.85}
 
 
-def check(measured: Measurements, limits: Limits) -> Finding:
-    if (hearing := measured.hearing) is None:
-        return Finding("fail", f"nothing was said: {cause(measured)}")
-    judge = Judge("transcript", limits)
-    real = [d for d in hearing.differences if _is_real(d, hearing, limits.transcript.min_evidence)]
-    inserted = sum(d.inserted for d in real)
-    missing = sum(d.missing for d in real)
-    replaced = sum(d.replaced for d in real)
-    match = max(0, 1 - (inserted + missing + replaced) / max(1, hearing.sounds + inserted))
+class Transcript(Check):
+    """Whisper hears the script."""
 
-    lenient = limits.transcript.min_match_unstretched is not None and not hearing.stretch_marks
-    name = "min_match_unstretched" if lenient else "min_match"
-    ratio = judge.at_least(name, match, "or more", f"{match:.2f} of the script was heard")
-    if inserted <= limits.transcript.max_inserted and inserted and not missing + replaced:
-        ratio = replace(ratio, status="pass")  # or the allowance would not hold in a short script
-    verdict = first_failure(
-        [
-            judge.at_most("max_missing", missing, "", f"{_sounds(missing)} missing"),
-            judge.at_most("max_inserted", inserted, "", f"{_sounds(inserted)} inserted"),
-            judge.at_most("max_replaced", replaced, "", f"{_sounds(replaced)} replaced"),
-            ratio,
-        ],
-        ratio,
-    )
-    if verdict.status == "pass":
-        return verdict
-    spans = [d.span for d in real if d.span]
-    message = f"{', '.join(map(_described, real))}: {verdict.message}"
-    return replace(verdict, message=message, span=(spans[0][0], spans[-1][1]) if spans else None)
+    name = "transcript"
+    limits = {
+        "min_match": Limit(0.82, highest=1),
+        "min_match_unstretched": Limit(None, highest=1, optional=True),
+        "max_inserted": Limit(1, whole=True),
+        "max_missing": Limit(0, whole=True),
+        "max_replaced": Limit(0, whole=True, optional=True),
+        "min_evidence": Limit(7.5),
+    }
+    casual = {"min_match_unstretched": 0.7, "max_missing": 1, "max_replaced": None}
+    rules = {
+        "missing": Rule("max_missing", second_hearing=True),
+        "inserted": Rule("max_inserted", second_hearing=True),
+        "replaced": Rule("max_replaced", second_hearing=True),
+        "match": Rule("min_match", at_least=True, second_hearing=True),
+        "match_unstretched": Rule("min_match_unstretched", at_least=True, second_hearing=True),
+    }
+
+    def judge_clip(self, clip: MeasuredClip, judge: Judge) -> None:
+        hearing, least = clip.hearing, judge.limit("min_evidence")
+        real = [d for d in hearing.differences if _is_real(d, hearing, least)]
+        for kind in ("missing", "inserted", "replaced"):
+            some = [difference for difference in real if getattr(difference, kind)]
+            count = sum(getattr(difference, kind) for difference in some)
+            _test(judge, kind, count, f"{_sounds(count)} {kind}", some)
+        # Insertions alone are left to their own limit, or it would not hold in a short script.
+        if any(d.missing or d.replaced for d in real) or judge.violations:
+            lenient = judge.optional_limit("min_match_unstretched") is not None
+            rule = "match_unstretched" if lenient and not hearing.stretch_marks else "match"
+            match = _match(hearing, real)
+            _test(judge, rule, match, f"{match:.2f} of the script was heard", real)
+
+        counted = {words for violation in judge.violations for words in violation.words}
+        for d in hearing.differences:
+            if (d.script, d.heard) not in counted:
+                why = "that is within the limits" if d in real else "Whisper is not sure of that"
+                judge.remark(f"forgiven: {_described(d)}; {why}", d.span, [(d.script, d.heard)])
+        match = _match(hearing, hearing.differences)
+        rest = ", and the rest is forgiven" if hearing.differences else ""
+        judge.summarise(f"{match:.2f} of the script was heard{rest}", round(match, 3))
+
+
+def _test(
+    judge: Judge, rule: str, value: float, outcome: str, differences: Sequence[Difference]
+) -> None:
+    """Describes only the differences that no earlier violation has described."""
+    told = {words for violation in judge.violations for words in violation.words}
+    new = ", ".join(_described(d) for d in differences if (d.script, d.heard) not in told)
+    spans = [difference.span for difference in differences if difference.span]
+    span: Span | None = (spans[0][0], spans[-1][1]) if spans else None
+    words = [(difference.script, difference.heard) for difference in differences]
+    judge.test(rule, value, f"{new}: {outcome}" if new else outcome, span, words=words)
+
+
+def _match(hearing: Hearing, differences: Sequence[Difference]) -> float:
+    """The share of the sounds that these differences leave as the script has them."""
+    inserted = sum(d.inserted for d in differences)
+    wrong = inserted + sum(d.missing + d.replaced for d in differences)
+    return max(0, 1 - wrong / max(1, hearing.sounds + inserted))
 
 
 def _is_real(difference: Difference, hearing: Hearing, min_evidence: float) -> bool:

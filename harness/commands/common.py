@@ -14,7 +14,10 @@ _SHOWN = 50
 
 
 def scanner_options(arguments: Namespace) -> dict[str, Any]:
-    options = {key: getattr(arguments, key) for key in ("model", "device", "language", "profile")}
+    keys = ("voice", "config", "model", "device", "language", "profile")
+    options = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
+    if arguments.config and not arguments.voice:
+        raise VoicesError("--config needs --voice, the voice whose settings are to be used")
     if arguments.dictionary:
         document = Document(arguments.dictionary)
         options["dictionary"] = document.parse(RootModel[dict[str, str]], document.data).root

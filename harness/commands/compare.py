@@ -2,9 +2,8 @@
 
 from argparse import Namespace
 
-from harness import reports
 from harness.gate.comparison import compare
-from harness.reports import html
+from harness.reports import html, run_files
 from harness.reports.html.comparison import comparison_page
 from harness.reports.terminal import columns
 from harness.support.errors import VoicesError
@@ -16,7 +15,7 @@ def run(arguments: Namespace) -> int:
     if (folder := arguments.report).resolve() in (a.resolve(), b.resolve()):
         raise VoicesError(f"{shown(folder)} holds a run that is compared; give another --report")
     html.clear(folder, "compare")
-    old, new = reports.read(arguments.a), reports.read(arguments.b)
+    old, new = run_files.read(arguments.a), run_files.read(arguments.b)
     found = compare(old, new)
     rows = [
         [voice, c.subject, c.change, c.finding.message]

@@ -5,16 +5,15 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from harness.checks import CLIP_CHECKS
 from harness.commands.common import limits, print_some, scanner_options
 from harness.config.probes import Probe, load_probes
 from harness.config.voices import load_config
 from harness.corpus.overlap import not_compared, overlap_note, probes_among
 from harness.corpus.scanning import Scan, ScannedClip, scan
-from harness.corpus.survey import Group, survey
+from harness.corpus.survey import StyleSurvey, survey
 from harness.reports import html
-from harness.reports.html.page import counted
 from harness.reports.html.scan import scan_page
+from harness.reports.overview import counted
 from harness.reports.terminal import columns
 from harness.support.errors import VoicesError
 from harness.support.files import shown, write_atomically
@@ -31,7 +30,7 @@ def run(arguments: Namespace) -> int:
             raise VoicesError(f"--json {shown(out)}: that is the manifest or a folder")
         out.unlink(missing_ok=True)  # or a scan that stops would leave the last one's results
     html.clear(folder, "scan", lists)
-    probes, notes = _probes(arguments.probes)
+    probes, notes = _probes(arguments.probes, arguments.config or Path("voices.yaml"))
     what_if = [limits([setting]) for setting in arguments.what_if]
     result = scan(manifest, what_if=what_if, only=arguments.only, **scanner_options(arguments))
 
@@ -53,9 +52,9 @@ def run(arguments: Namespace) -> int:
     return 0 if result.passed else 1
 
 
-def _probes(files: list[Path] | None) -> tuple[list[Probe], list[str]]:
+def _probes(files: list[Path] | None, config: Path) -> tuple[list[Probe], list[str]]:
     """A scan needs no config, so a fault in one is only a note."""
-    if files or not (config := Path("voices.yaml")).exists():
+    if files or not config.exists():
         return [probe for file in files or () for probe in load_probes(file)], []
     try:
         voices = load_config(config).voices.values()
@@ -67,19 +66,23 @@ def _probes(files: list[Path] | None) -> tuple[list[Probe], list[str]]:
 def _command(arguments: Namespace) -> str:
     """The same scan, without what it writes."""
     words = ["voices", "scan", shown(arguments.manifest)]
-    usual = {"model": "small", "language": None, "profile": "business", "dictionary": None}
-    words += [
-        f"--{k}={v}" for k, default in usual.items() if (v := getattr(arguments, k)) != default
-    ]
+    options = ("voice", "config", "model", "language", "profile", "dictionary")
+    words += [f"--{name}={value}" for name in options if (value := getattr(arguments, name))]
     return shlex.join([*words, *(f"--limit={setting}" for setting in arguments.limit)])
 
 
-def _print(result: Scan, groups: list[Group], notes: list[str]) -> None:
+def _print(result: Scan, groups: list[StyleSurvey], notes: list[str]) -> None:
     red = [clip for clip in result.clips if clip.status != "pass"]
     print_some(list(map(_described, red)), "; --json lists them all")
+    passing = (clip for clip in result.clips if clip.status == "pass")
+    remarks = [
+        f"NOTE {c.file}: {r.message}" for c in passing for f in c.checks.values() for r in f.remarks
+    ]
+    print_some(remarks, "; --json lists them all")
     outliers = [outlier for group in groups for outlier in group.outliers]
     print_some([f"OUTLIER {o.clip.file}\n  {o.check}: {o.finding}" for o in outliers])
-    rows = [["voice", "style", "clips", "kept", "minutes", *CLIP_CHECKS, "unread", "distance"]]
+    checks = list(dict.fromkeys(name for clip in result.clips for name in clip.checks))
+    rows = [["voice", "style", "clips", "kept", "minutes", *checks, "unread", "distance"]]
     for group in groups:
         failed, kept, away = group.failed, group.kept, group.distance
         rows.append(
@@ -88,8 +91,8 @@ def _print(result: Scan, groups: list[Group], notes: list[str]) -> None:
                 group.style or "-",
                 str(len(group.clips)),
                 f"{len(kept)} ({len(kept) / len(group.clips):.0%})",
-                f"{sum(clip.seconds for clip in kept) / 60:.1f}",
-                *(str(failed[check]) for check in CLIP_CHECKS),
+                f"{sum(clip.judged.seconds for clip in kept) / 60:.1f}",
+                *(str(failed[check]) for check in checks),
                 str(sum(clip.status == "error" for clip in group.clips)),
                 f"{away.value:.1f}{', too near neutral' * group.flat}" if away else "-",
             ]
@@ -100,8 +103,8 @@ def _print(result: Scan, groups: list[Group], notes: list[str]) -> None:
 
 
 def _described(clip: ScannedClip) -> str:
-    if clip.status == "error":
-        return f"ERROR {next(iter(clip.checks.values()))}"
+    if clip.judged.error:
+        return f"ERROR {clip.judged.error}"
     found = [f"  {name}: {f}" for name, f in clip.checks.items() if f.status != "pass"]
-    facts = [f"  script  {clip.text}", f"  heard   {clip.heard or ''}"]
+    facts = [f"  script  {clip.text}", f"  heard   {clip.judged.heard or ''}"]
     return "\n".join([f"FAILED {clip.file}", *found, *facts])

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from harness.checks.limits import Limits
+from harness.checks.limits import limits_schema
 from harness.model.script import emoji_in, unspeakable
 from harness.support.documents import Document, Place, Strict
 
@@ -26,7 +26,7 @@ class Probe(Strict):
         if isinstance(entry, str) and re.match(f"({'|'.join(cls.model_fields)})(：|:\\s)", entry):
             raise document.error(place, "a key needs ': ' after it")
         probe = document.parse(cls, entry if isinstance(entry, dict) else {"text": entry}, place)
-        document.parse(Limits, probe.limits, [*place, "limits"])
+        document.parse(limits_schema(), probe.limits, [*place, "limits"])
         return probe
 
     @property

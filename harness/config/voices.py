@@ -1,5 +1,6 @@
 """`voices.yaml`, checked whole before anything runs."""
 
+import hashlib
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -8,31 +9,21 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from harness.checks.limits import Layer, Limits, Profile, profile_layer
+from harness.checks.limits import Layer, Limits, Profile, limits_schema, profile_layer
 from harness.config.probes import Probe, load_probes
+from harness.config.waivers import Waiver
 from harness.engines import Context, Engine, Options, engine_class
 from harness.model.script import Script, language_code
 from harness.support import devices
+from harness.support.credentials import register_secrets
 from harness.support.documents import Document, Place, Strict, suggestion
 from harness.support.errors import VoicesError
 from harness.support.files import resolve, shown
-
-Check = Literal[
-    "transcript", "trailing", "elongation", "integrity", "loudness", "style", "identity"
-]
 
 
 class RecognizerSettings(Strict):
     model: str = "small"
     device: str | None = Field(None, pattern=devices.PATTERN)
-
-
-class Waiver(Strict):
-    check: Check
-    reason: str = Field(min_length=1)
-    style: str | None = None
-    probe: str | None = None
-    rate: float = Field(1.0, gt=0, le=1)  # the share of takes that have the defect
 
 
 class _Shared(Strict):
@@ -103,7 +94,7 @@ class Voice:
 
     def limits(self, style: str, probe: Probe | None = None) -> Limits:
         last = [Layer(f'probe "{probe.id}"', probe.limits)] if probe else []
-        return Limits.layered(*self.style(style).layers, *last)
+        return Limits(*self.style(style).layers, *last)
 
 
 NEUTRAL_NAMES = ("neutral", "normal", "default", "ノーマル", "ふつう")
@@ -120,6 +111,14 @@ class Config:
     device: str  # the recognizer's
     baselines: Path
     voices: dict[str, Voice]
+    digest: str  # of what the file and the probe files say, however they were saved
+
+    def one_voice(self, name: str | None) -> Voice:
+        """The name may be left out if the config has a single voice."""
+        first, *others = [self.voices[name]] if name in self.voices else self.select(name or "all")
+        if others:
+            raise VoicesError(f"name one voice with --voice: {', '.join(self.voices)}")
+        return first
 
     def select(self, names: str) -> list[Voice]:
         """The voices for `all`, or for names between commas."""
@@ -138,17 +137,25 @@ def load_config(path: Path) -> Config:
     if not path.exists():
         raise VoicesError(f"{shown(path)} is missing; `voices init` writes one")
     document = Document(path)
+    register_secrets(document.data)
     file = document.parse(_File, document.data)
-    document.parse(Limits, file.limits, ["limits"])
+    document.parse(limits_schema(), file.limits, ["limits"])
     _check_names(document, ["voices"], list(file.voices))
+    for name in file.voices:  # a deploy script reads them from passed.txt, one a line
+        if name != name.strip() or not name.replace("\u3000", " ").isprintable():
+            cause = f"the name {name!r} has a space at one end, a line break or a control character"
+            raise document.error(["voices", name], cause)
     local = resolve(path.parent, file.recognizer.model)
     is_local = local.is_file() or (local / "config.json").is_file() or local.suffix == ".pt"
+    voices = {name: _voice(document, file, name) for name in file.voices}
+    probes = [[probe.model_dump() for probe in voice.probes] for voice in voices.values()]
     return Config(
         path,
         str(local) if is_local else file.recognizer.model,
         file.recognizer.device or file.device,
         resolve(path.parent, file.baselines),
-        {name: _voice(document, file, name) for name in file.voices},
+        voices,
+        hashlib.sha256(repr((document.data, probes)).encode()).hexdigest(),
     )
 
 
@@ -173,7 +180,7 @@ def _voice(document: Document, file: _File, name: str) -> Voice:
     options = document.parse(engine.options_class, keys, place, also=VoiceSettings.model_fields)
     inherited = file.model_dump(include=_Shared.model_fields.keys() - {"limits"})
     settings = document.parse(VoiceSettings, _merged(inherited, own), place)
-    document.parse(Limits, settings.limits, [*place, "limits"])
+    document.parse(limits_schema(), settings.limits, [*place, "limits"])
     layers = (
         profile_layer(settings.profile),
         Layer(document.path.name, file.limits),
@@ -185,7 +192,7 @@ def _voice(document: Document, file: _File, name: str) -> Voice:
     for style, entry in entries.items():
         at = [*place, "styles", style]
         limits = entry.pop("limits", {})
-        document.parse(Limits, limits, [*at, "limits"])
+        document.parse(limits_schema(), limits, [*at, "limits"])
         if fixed := engine.fixed_options & entry.keys():
             raise document.error(
                 [*at, min(fixed)], "belongs to the voice and cannot differ by style"

@@ -6,14 +6,16 @@ from contextlib import closing
 from pathlib import Path
 
 from harness.audio import read_audio
-from harness.checks.identity import FEWEST_SENTENCES, Peers
+from harness.checks.norms import FEWEST_PEERS, PeerNorm
+from harness.checks.running import outlying
 from harness.config.probes import Probe
 from harness.config.voices import Config, Voice, load_config
-from harness.corpus.drawing import Drawer, Pool, stopped
+from harness.corpus.candidates import Drawer, Pool, stopped
 from harness.corpus.lines import Line, fault_in, holds, read_lines
 from harness.corpus.output import Build, Output
-from harness.corpus.selection import Middle
+from harness.corpus.selection import Centroid
 from harness.measure.measurer import Measurer
+from harness.model.findings import failures
 from harness.support.errors import VoicesError
 from harness.support.files import resolve, shown
 from harness.takes.synthesis import Speaker
@@ -41,7 +43,7 @@ def build(
 ) -> Build:
     """Builds in `out`, or goes on with the build that is there."""
     loaded = load_config(Path(config))
-    speaking = _one_voice(loaded, voice)
+    speaking = loaded.one_voice(voice)
     with closing(Speaker(speaking)) as speaker:
         styles = speaker.styles()
         lines = read_lines(Path(script), speaking, styles)
@@ -79,7 +81,7 @@ class _Builder:
                 f"{shown(first.path or Path())} fails for {first.reason}\n"
                 "Mend the style, widen its `limits`, or give another `build: {anchor: ...}`."
             )
-        neutral = Middle.of(self._anchors[self._neutral].passing)
+        neutral = Centroid.of(self._anchors[self._neutral].passing)
         path = self._output.add_anchor(pool, neutral, typical=line.style == self._neutral)
         if self._settings.use_anchors and line.style != self._neutral:
             self._references[line.style] = path
@@ -93,57 +95,49 @@ class _Builder:
     def _fill(self, pools: Sequence[Pool], longest: float | None = None) -> None:
         """Draws until each pool has a take that passes, and at the limit tries trimming."""
         takes, most = self._settings.takes, max(self._settings.takes, self._settings.max_takes)
-        peers: dict[Pool, Peers | None] = {}
+        peers: dict[Pool, PeerNorm | None] = {}
         wanting = pools
         for total in [*range(takes, most, takes), most, None]:
             if total:
                 self._drawer.draw(wanting, total)
             else:
                 self._drawer.trim(wanting)
-            shared = _peers(pools) if len(pools) >= FEWEST_SENTENCES else None
+            shared = _peers(pools) if len(pools) >= FEWEST_PEERS else None
             for pool in wanting:
                 peers[pool] = peers.get(pool) or shared or _peers([pool])
                 self._filter(pool, peers[pool], longest)
             if not (wanting := [pool for pool in wanting if not pool.passing]):
                 return
 
-    def _filter(self, pool: Pool, peers: Peers | None, longest: float | None) -> None:
-        limits = self._voice.limits(pool.line.style, pool.line.probe)
+    def _filter(self, pool: Pool, peers: PeerNorm | None, longest: float | None) -> None:
         for take in pool.passing:
             assert peers
-            assert take.prosody
-            if (identity := peers.check(take.prosody, limits)).status != "pass":
-                take.reason = f"identity: {identity}"
-            elif longest and take.seconds > longest:
-                take.reason = _too_long(take.seconds, longest)
+            assert take.judged
+            assert take.judged.measured
+            take.reason = failures(outlying(take.judged.measured, peers, take.judged.limits))
+            if not take.reason and longest and take.judged.seconds > longest:
+                take.reason = _too_long(take.judged.seconds, longest)
 
     def finish(self, lines: Sequence[Line]) -> Build:
         pools = [self._pools[line.probe.id] for line in lines]
         passing = {style: anchor.passing for style, anchor in self._anchors.items()}
         for pool in pools:
             passing[pool.line.style] += pool.passing
-        middles = {style: Middle.of(takes) for style, takes in passing.items()}
+        centroids = {style: Centroid.of(takes) for style, takes in passing.items()}
 
-        def neutral_for(pool: Pool) -> Middle:
-            neutral, style = middles[self._neutral], pool.line.style
+        def neutral_for(pool: Pool) -> Centroid:
+            neutral, style = centroids[self._neutral], pool.line.style
             if style == self._neutral or not pool.passing:
                 return neutral
-            return neutral.for_line(Middle.of(pool.passing), middles[style])
+            return neutral.for_line(Centroid.of(pool.passing), centroids[style])
 
         counts = self._drawer.drawn, self._drawer.reused
         return self._output.write({p: neutral_for(p) for p in pools}, self._neutral, *counts)
 
 
-def _peers(pools: Sequence[Pool]) -> Peers | None:
-    sound = [take.prosody for pool in pools for take in pool.passing if take.prosody]
-    return Peers(sound) if sound else None
-
-
-def _one_voice(config: Config, name: str | None) -> Voice:
-    first, *others = config.select(name or "all")
-    if others:
-        raise VoicesError(f"name one voice with --voice: {', '.join(config.voices)}")
-    return first
+def _peers(pools: Sequence[Pool]) -> PeerNorm | None:
+    passing = [summary for pool in pools for take in pool.passing if (summary := take.summary)]
+    return PeerNorm(passing) if passing else None
 
 
 def _anchor(config: Config, voice: Voice, lines: Sequence[Line]) -> Probe:

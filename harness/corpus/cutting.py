@@ -1,27 +1,26 @@
 """Cuts what sounds after the script off an audio file."""
 
 import io
-from collections.abc import Mapping
 
 import numpy as np
 import soundfile
 
 from harness.audio import open_audio
-from harness.model.findings import Finding
-from harness.model.measurements import Span
 from harness.support.errors import ClipError
+from harness.takes.judging import JudgedClip
 
 _KEPT_SILENCE = 0.3  # seconds, in which the last sound dies away
 _KEPT_SHARE = 0.7  # of a shorter silence, since the artifact may begin softly
 _FADE = 0.02
 
 
-def cut_point(findings: Mapping[str, Finding], speech: Span | None) -> float | None:
+def cut_point(clip: JudgedClip) -> float | None:
     """A time in the silence after the script, if a sound follows that silence."""
-    trailing = findings["trailing"]
-    if trailing.status != "fail" or trailing.span is None or speech is None:
+    found = [v for v in clip.checks["trailing"].violations if v.rule == "trailing.sound"]
+    if not (found and found[0].span and clip.speech):
         return None
-    return round(speech[1] + min(_KEPT_SILENCE, _KEPT_SHARE * (trailing.span[0] - speech[1])), 3)
+    end = clip.speech[1]
+    return round(end + min(_KEPT_SILENCE, _KEPT_SHARE * (found[0].span[0] - end)), 3)
 
 
 def cut(data: bytes, seconds: float) -> bytes:

@@ -10,8 +10,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from harness.audio import read_audio
 from harness.config.voices import Voice
-from harness.corpus.drawing import Candidate, Pool
-from harness.corpus.selection import Middle
+from harness.corpus.candidates import Candidate, Pool
+from harness.corpus.selection import Centroid
 from harness.model.measurements import Prosody
 from harness.support.errors import VoicesError
 from harness.support.files import file_name, shown, write_atomically
@@ -96,13 +96,13 @@ class Output:
             raise VoicesError(f"{shown(self._folder)} holds the corpus of {found.voice}")
         return found
 
-    def add_anchor(self, pool: Pool, neutral: Middle, typical: bool) -> Path:
+    def add_anchor(self, pool: Pool, neutral: Centroid, typical: bool) -> Path:
         file = f"anchors/{file_name(pool.line.style)}.wav"
         self._anchors.append(self._keep(pool, neutral, typical, file))
         return self._folder / file
 
     def write(
-        self, pools: Mapping[Pool, Middle], neutral_style: str, drawn: int, reused: int
+        self, pools: Mapping[Pool, Centroid], neutral_style: str, drawn: int, reused: int
     ) -> Build:
         """Each pool comes with its neutral. The manifest is written last, once all is there."""
         for name in _MANIFESTS.values():
@@ -131,7 +131,7 @@ class Output:
         language = "JP" if self._voice.language == "ja" else self._voice.language.upper()
         return f"{file}|{speaker}|{language}|{line.text}\n"
 
-    def _keep(self, pool: Pool, neutral: Middle, typical: bool, file: str) -> BuiltLine:
+    def _keep(self, pool: Pool, neutral: Centroid, typical: bool, file: str) -> BuiltLine:
         best, request = neutral.choose(pool.passing, typical), pool.candidates[0].request
         if best and best.path:
             audio = read_audio(best.path)
@@ -154,17 +154,18 @@ class Output:
             pool.repeats,
         )
 
-    def _take(self, take: Candidate, neutral: Middle, rejected: str | None) -> BuiltTake:
+    def _take(self, take: Candidate, neutral: Centroid, rejected: str | None) -> BuiltTake:
+        judged = take.judged
         return BuiltTake(
             take.request.take,
             take.request.seed,
             self._relative(take.path),
             rejected,
-            take.cut if take.trimmed else None,
-            round(take.seconds, 3),
-            take.heard,
-            neutral.distances(take)[0] if take.prosody else None,
-            take.prosody,
+            take.cut,
+            round(judged.seconds, 3) if judged else 0,
+            judged.heard if judged else None,
+            neutral.distances(take)[0] if take.summary else None,
+            judged.prosody if judged else None,
         )
 
     def _relative(self, path: Path | None) -> str | None:

@@ -2,22 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from harness.checks import CLIP_CHECKS
-from harness.checks.base import Judge
-from harness.checks.identity import FEWEST_SENTENCES, PEERS_SPREAD, Peers
-from harness.checks.limits import Limits
+from harness.checks.norms import FEWEST_PEERS, PeerNorm
+from harness.checks.registry import all_checks
+from harness.checks.running import judge_style, outlying
 from harness.checks.statistics import Summary, distance
+from harness.checks.subjects import Contrast, MeasuredStyle
 from harness.config.voices import neutral_among
 from harness.corpus.manifest import name_key
 from harness.corpus.scanning import Scan, ScannedClip
-from harness.model.findings import Finding, Gauge
-from harness.model.measurements import Prosody
-
-_LOUDNESS_FACTOR = 6  # median deviations, or four standard ones
+from harness.model.findings import Finding
 
 
 @dataclass(frozen=True)
@@ -28,7 +23,7 @@ class Outlier:
 
 
 @dataclass(frozen=True)
-class Group:
+class StyleSurvey:
     """The clips of one voice in one style. Either name is empty if the manifest has none."""
 
     voice: str
@@ -47,10 +42,12 @@ class Group:
 
     @property
     def failed(self) -> Counter[str]:
-        return Counter(n for c in self.clips for n in CLIP_CHECKS if c.checks[n].status == "fail")
+        return Counter(
+            n for clip in self.clips for n, f in clip.checks.items() if f.status == "fail"
+        )
 
 
-def survey(scan: Scan) -> list[Group]:
+def survey(scan: Scan) -> list[StyleSurvey]:
     voices: dict[str, dict[str, list[ScannedClip]]] = {}
     spellings: dict[tuple[str, str], str] = {}
 
@@ -60,55 +57,45 @@ def survey(scan: Scan) -> list[Group]:
 
     for clip in scan.clips:
         voices.setdefault(name(clip, "voice"), {}).setdefault(name(clip, "style"), []).append(clip)
-    groups = []
+    surveys = []
     for voice, styles in voices.items():
-        neutral = _sound(styles.get(neutral_name := neutral_among(styles) or "", []))
+        neutral = neutral_among(styles) or ""
+        plain = _passing(styles.get(neutral, []))
         for style, clips in styles.items():
-            sound = _sound(clips)
-            away = None if style == neutral_name else _distance(sound, neutral, scan.limits)
-            groups.append(Group(voice, style, clips, list(_outliers(sound, scan.limits)), away))
-    return groups
+            passing = _passing(clips)
+            away = None if style == neutral else _distance(style, passing, neutral, plain)
+            surveys.append(StyleSurvey(voice, style, clips, list(_outliers(passing)), away))
+    return surveys
 
 
-_Sound = list[tuple[ScannedClip, Prosody]]
+_Passing = list[tuple[ScannedClip, Summary]]
 
 
-def _sound(clips: Sequence[ScannedClip]) -> _Sound:
-    return [(clip, clip.prosody) for clip in clips if clip.status == "pass" and clip.prosody]
+def _passing(clips: Sequence[ScannedClip]) -> _Passing:
+    return [(clip, s) for clip in clips if clip.status == "pass" and (s := clip.judged.summary)]
 
 
-def _outliers(clips: _Sound, limits: Limits) -> Iterator[Outlier]:
-    if len(clips) < FEWEST_SENTENCES:
-        return
-    peers = Peers([prosody for _, prosody in clips])
-    levels = np.array([prosody.loudness for _, prosody in clips])
-    steps = levels - np.median(levels)
-    noise = _LOUDNESS_FACTOR * float(np.median(np.abs(steps)))
-    for (clip, prosody), step in zip(clips, steps.tolist(), strict=True):
-        message = f"{abs(step):.1f} LU {'above' if step > 0 else 'below'} the style's other clips"
-        findings = {
-            "loudness": Judge("loudness", limits).at_most(
-                "clip_tolerance", abs(step), "LU", message, None, noise, PEERS_SPREAD
-            ),
-            "identity": peers.check(prosody, limits),
-        }
-        yield from (Outlier(clip, check, f) for check, f in findings.items() if f.status == "fail")
+def _outliers(clips: _Passing) -> Iterator[Outlier]:
+    if len(clips) >= FEWEST_PEERS:
+        peers = PeerNorm([summary for _, summary in clips])
+        for clip, _ in clips:
+            assert clip.judged.measured
+            found = outlying(clip.judged.measured, peers, clip.judged.limits)
+            yield from (Outlier(clip, check, finding) for check, finding in found.items())
 
 
-def _distance(style: _Sound, neutral: _Sound, limits: Limits) -> Finding | None:
+def _distance(name: str, style: _Passing, neutral_name: str, neutral: _Passing) -> Finding | None:
     """Clips are paired by sentence where the styles share enough, and otherwise by length."""
-    if (count := min(len(style), len(neutral))) < FEWEST_SENTENCES:
+    if (count := min(len(style), len(neutral))) < FEWEST_PEERS:
         return None
-    a, b = ({clip.text: Summary.of([p]) for clip, p in side} for side in (style, neutral))
-    if len(a.keys() & b.keys()) < max(FEWEST_SENTENCES, count / 2):
+    a, b = ({clip.text: summary for clip, summary in side} for side in (style, neutral))
+    if len(a.keys() & b.keys()) < max(FEWEST_PEERS, count / 2):
         a, b = (_by_length(side, count) for side in (style, neutral))
-    away = round(distance(a, b), 2)
-    finding = Judge("style", limits).at_least(
-        "min_distance", away, "or more", f"{away:.2f} from neutral"
-    )
-    return replace(finding, gauge=Gauge(away, finding.limit))
+    contrast = Contrast(neutral_name or "neutral", b, distance(a, b), embedded=False)
+    limits = style[0][0].judged.limits
+    return judge_style(all_checks()["style"], MeasuredStyle(name, a, contrast), limits)
 
 
-def _by_length(clips: _Sound, count: int) -> dict[str, Summary]:
-    ordered = [prosody for _, prosody in sorted(clips, key=lambda pair: len(pair[0].text))]
-    return {str(i): Summary.of([ordered[i * len(ordered) // count]]) for i in range(count)}
+def _by_length(clips: _Passing, count: int) -> dict[str, Summary]:
+    ordered = [summary for _, summary in sorted(clips, key=lambda pair: len(pair[0].text))]
+    return {str(i): ordered[i * len(ordered) // count] for i in range(count)}

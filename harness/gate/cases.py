@@ -2,44 +2,67 @@
 
 import contextlib
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
+from pathlib import Path
 
-from harness.checks import CLIP_CHECKS, drift, identity, style
-from harness.checks.base import first_failure
-from harness.checks.drift import Reference
-from harness.config.voices import Waiver
-from harness.gate import baselines, waivers
-from harness.gate.baselines import FEATURE_VERSION, Baseline
+from harness.checks.judge import finding_of
+from harness.checks.norms import ClipNorm, MissingNorm, ProbeNorm, StyleNorm
+from harness.checks.registry import all_checks, checks_for
+from harness.checks.running import judge_style
+from harness.checks.subjects import MeasuredStyle
+from harness.config.voices import Voice
+from harness.gate import waivers
+from harness.gate.baselines import baseline_path, load_baseline
 from harness.gate.results import Case, Result, TakeRecord
-from harness.gate.takes import Line, Take, Takes
+from harness.gate.styles import measured_style
+from harness.gate.takes import StyledProbe, Takes, Workbench
+from harness.model.baseline import Baseline
 from harness.model.findings import Finding, worst
-from harness.support.errors import EngineError
+from harness.model.recognizer_id import RecognizerId
+from harness.support.errors import EngineError, VoicesError
 
-STYLE_CHECKS = ("loudness", "style", "identity")
+RECORDED_TAKES = 3  # at least, so that the spread between takes can be measured
 
 
 @dataclass(frozen=True)
-class Judging:
+class Conditions:
     """What all of a run's voices are judged under."""
 
-    recognizer: str
+    recognizer: RecognizerId
+    baselines: Path
     styles: int  # in the whole config, which share the run's allowance of false alarms
     recording: bool
-    command: str
+    command: str  # what precedes `--voices` to run this config again
+    today: date
+
+
+def update_command(command: str, voices: Sequence[str]) -> str:
+    return f"{command} {voices_option(voices)} --voices-update"
+
+
+def voices_option(voices: Sequence[str]) -> str:
+    """A name that begins with a dash would be read as an option, unless `=` joins it on."""
+    names = ",".join(voices)
+    return f"--voices{'=' if names.startswith('-') else ' '}{shlex.quote(names)}"
 
 
 class VoiceGate:
-    def __init__(self, takes: Takes, baseline: Baseline | None, judging: Judging) -> None:
-        self.takes, self.voice = takes, takes.voice
-        self._baseline, self._judging = baseline, judging
-        self._references: dict[str, Reference] = {}
+    def __init__(self, voice: Voice, bench: Workbench, conditions: Conditions) -> None:
+        count = voice.settings.takes
+        if conditions.recording and not voice.engine_class.fixed_takes:
+            count = max(count, RECORDED_TAKES)
+        self.voice, self._conditions = voice, conditions
+        self.takes = Takes(voice, count, bench, self._clip_norm)
+        self._norms: dict[str, StyleNorm | MissingNorm] = {}
+        self._measured: dict[tuple[str, bool], MeasuredStyle] = {}
         self._no_styles: str | None = None
 
     @cached_property
     def styles(self) -> list[str]:
-        """Neutral first. Empty if the engine had to be asked and did not answer."""
+        """Neutral comes first. The list is empty if the engine was asked and did not answer."""
         try:
             with contextlib.closing(self.takes.speaker) as speaker:
                 return speaker.styles()
@@ -47,143 +70,138 @@ class VoiceGate:
             self._no_styles = str(error)
             return []
 
-    def cases(self) -> Iterator[Case]:
-        name = self.voice.name
-        if not self.styles:
-            yield Case("style", name, "all")
-            return
-        for one in self.styles:
+    @cached_property
+    def cases(self) -> list[Case]:
+        return list(self._cases()) if self.styles else [Case("style", self.voice.name, "all")]
+
+    def _cases(self) -> Iterator[Case]:
+        name, language = self.voice.name, self.voice.language
+        of_clips, of_styles = checks_for(language, "clip"), checks_for(language, "style")
+        for style in self.styles:
+            for probe in self.takes.probes:
+                yield from (Case(check.name, name, style, probe) for check in of_clips)
+            yield from (Case(check.name, name, style) for check in of_styles)
+        if self.voice.all_styles and not self._conditions.recording:
+            recorded = self._baseline.styles if isinstance(self._baseline, Baseline) else ()
             yield from (
-                Case(c, name, one, probe) for probe in self.takes.probes for c in CLIP_CHECKS
-            )
-            yield from (Case(check, name, one) for check in STYLE_CHECKS)
-        if self.voice.all_styles and self._baseline and not self._judging.recording:
-            yield from (
-                Case("style", name, s) for s in self._baseline.styles if s not in self.styles
+                Case("style", name, style) for style in recorded if style not in self.styles
             )
         if self.voice.settings.waivers:
             yield Case("waivers", name)
 
-    def lines(self, case: Case) -> list[Line]:
+    def probes_needed(self, case: Case) -> list[StyledProbe]:
         """The takes that a case needs."""
         if case.check == "waivers":
-            covered = (c for waiver in self.voice.settings.waivers for c in self._covered(waiver))
-            return [line for one in covered for line in self.lines(one)]
+            covered = (
+                c for w in self.voice.settings.waivers for c in waivers.covered(w, self.cases)
+            )
+            return [key for one in covered for key in self.probes_needed(one)]
         if case.style is None or case.style not in self.styles:
             return []
         if case.probe:
-            return [(case.style, case.probe)]
-        needed = {self.styles[0], case.style} if case.check == "style" else {case.style}
-        return [(s, probe) for s in self.styles if s in needed for probe in self.takes.probes]
+            return [StyledProbe(case.style, case.probe)]
+        styles = [case.style]
+        if not case.users_own and all_checks()[case.check].needs_neutral:
+            styles = list(dict.fromkeys([self.styles[0], case.style]))
+        return [StyledProbe(style, probe) for style in styles for probe in self.takes.probes]
 
     def result(self, case: Case) -> Result:
-        result = self._unwaived(case)
-        finding = waivers.waived(result.finding, case, self.voice.settings.waivers)
-        return replace(result, finding=finding, measured=True)
-
-    def _unwaived(self, case: Case) -> Result:
         if case.check == "waivers":
-            return Result(case, self._waivers())
-        if self._no_styles:
-            return Result(case, Finding("error", f"cannot list the styles: {self._no_styles}"))
-        if case.style is None or case.style not in self.styles:
-            return Result(
-                case, Finding("fail", f"the style {case.style} has vanished from the engine")
-            )
-        if case.probe is None:
-            return self._of_style(case, case.style)
-        takes = self.takes[case.style, case.probe]
-        findings = tuple(
-            self._of_take(case.check, (case.style, case.probe), take) for take in takes
-        )
+            findings = [self._waivers()]
+        else:
+            usable = waivers.applying(self.voice.settings.waivers, case, self._conditions.today)
+            findings = [self._advised(waivers.waived(f, usable)) for f in self._findings(case)]
+        if cause := self.takes.speaker.close_error:
+            findings = [Finding("error", f"the engine failed to close: {cause}")] * len(findings)
         status = worst(finding.status for finding in findings)
         alike = [finding for finding in findings if finding.status == status]
-        rate = (
-            f"{len(alike)} of {len(takes)} takes: " if len(takes) > 1 and status != "pass" else ""
-        )
-        shown = next((finding for finding in alike if finding.unrecorded), alike[0])
-        return Result(case, replace(shown, message=rate + shown.message), findings)
+        shown = max(alike, key=lambda f: (f.unrecorded, bool(f.remarks)))
+        result = Result(case, shown, tuple(findings) if case.probe else (), measured=True)
+        return replace(result, finding=replace(shown, message=result.rate + shown.message))
 
-    def _of_take(self, check: str, line: Line, take: Take) -> Finding:
-        if take.measurements is None:
-            return Finding("error", f"the engine failed: {take.record.error}")
-        limits = self.voice.limits(line[0], self.takes.probes[line[1]])
-        finding = CLIP_CHECKS[check](take.measurements, limits)
-        lufs, text = take.measurements.signal.loudness, take.record.script
-        if check != "loudness" or lufs is None or self._judging.recording:
-            return finding
-        reference = self._reference(line[0], [text])
-        if isinstance(reference, Finding):
-            return reference if finding.status == "pass" else replace(finding, unrecorded=True)
-        near = drift.clip_loudness(lufs, text, self.takes.count, reference, limits)
-        return first_failure([finding, near], finding)
+    def _findings(self, case: Case) -> list[Finding]:
+        """One for each take of a probe, or one for a style, before any waiver."""
+        if self._no_styles:
+            return [Finding("error", f"cannot list the styles: {self._no_styles}")]
+        if case.style is None or case.style not in self.styles:
+            return [finding_of([], f"the style {case.style} has vanished from the engine")]
+        clips = [take.clip for key in self.probes_needed(case) for take in self.takes[key]]
+        if case.probe:
+            return [clip.checks[case.check] for clip in clips]
+        if error := next((clip.error for clip in clips if clip.error), None):
+            return [Finding("error", error)]
+        check = all_checks()[case.check]
+        if not check.has_scope("clip") and any(check.name in clip.checks for clip in clips):
+            # Such a check leaves a finding on a clip only if its figures could not be measured.
+            return [next(clip.checks[check.name] for clip in clips if check.name in clip.checks)]
+        style = self._style(case.style, check.needs_neutral)
+        compared = style.contrast.summaries if style.contrast else style.summaries
+        if style.summaries.keys().isdisjoint(compared):
+            return [finding_of([], "not measured: the takes hold no speech")]
+        norm = self._norm(case.style)
+        if isinstance(norm, StyleNorm) and norm.summaries.keys().isdisjoint(style.summaries):
+            norm = MissingNorm(f'the baseline has no probe "{next(iter(style.summaries))}"')
+        return [judge_style(check, style, self.voice.limits(case.style), norm)]
 
-    def _of_style(self, case: Case, name: str) -> Result:
-        records = [take.record for line in self.lines(case) for take in self.takes[line]]
-        if failed := next((record for record in records if record.error), None):
-            return Result(case, Finding("error", f"the engine failed: {failed.error}"))
-        now, limits = baselines.summarise(self._records(name)), self.voice.limits(name)
-        contrast = self._contrast(name) if case.check == "style" else None
-        if not now or (contrast and not now.keys() & contrast.summaries.keys()):
-            return Result(case, Finding("fail", "not measured: the takes hold no speech"))
-        found = None if self._judging.recording else self._reference(name, list(now))
-        if contrast and isinstance(found, Reference):
-            embedded = found.baseline.styles[name].measure == "embedding"
-            if embedded != contrast.embedded:
-                found = self._unrecorded("the baseline measured style in another way")
-        reference = found if isinstance(found, Reference) else None
-        unrecorded = [found] if isinstance(found, Finding) else []
-        if case.check == "style":
-            finding = style.check(name, now, contrast, reference, limits)
-            verdict = first_failure([finding, *unrecorded], finding)
-            return Result(case, replace(verdict, unrecorded=bool(unrecorded), gauge=finding.gauge))
-        if reference is None:
-            return Result(
-                case, unrecorded[0] if unrecorded else Finding("pass", "measured for recording")
-            )
-        compare = identity.check if case.check == "identity" else drift.loudness_level
-        return Result(case, compare(now, reference, limits))
+    def _style(self, name: str, with_neutral: bool) -> MeasuredStyle:
+        if (name, with_neutral) not in self._measured:
+            neutral = self.styles[0] if with_neutral else None
+            takes = {style: self._records(style) for style in (name, neutral) if style}
+            self._measured[name, with_neutral] = measured_style(name, takes, neutral)
+        return self._measured[name, with_neutral]
 
-    def _records(self, name: str) -> dict[str, list[TakeRecord]]:
-        return {probe: [t.record for t in self.takes[name, probe]] for probe in self.takes.probes}
+    def _records(self, style: str) -> dict[str, list[TakeRecord]]:
+        return {
+            probe: [take.record for take in self.takes[StyledProbe(style, probe)]]
+            for probe in self.takes.probes
+        }
 
-    def _contrast(self, name: str) -> style.Contrast | None:
-        if name == (neutral := self.styles[0]):
+    @cached_property
+    def _baseline(self) -> Baseline | MissingNorm:
+        try:
+            baseline = load_baseline(baseline_path(self._conditions.baselines, self.voice.name))
+        except VoicesError as error:
+            return MissingNorm(f"{error}; mend it, or {self._advice}", unreadable=True)
+        return baseline or MissingNorm("there is no baseline for this voice")
+
+    def _norm(self, style: str) -> StyleNorm | MissingNorm | None:
+        """None while recording, when nothing is compared."""
+        if self._conditions.recording:
             return None
-        records = self._records(neutral)
-        distance = baselines.distance_between(self._records(name), records)
-        return style.Contrast(neutral, baselines.summarise(records), *distance)
+        if style not in self._norms:
+            self._norms[style] = self._usable_norm(style)
+        return self._norms[style]
 
-    def _reference(self, name: str, texts: list[str]) -> Reference | Finding:
-        """The style's baseline if it has any of `texts`, and otherwise the failure to report."""
-        baseline, recognizer = self._baseline, self._judging.recognizer
-        if baseline is None:
-            return self._unrecorded("there is no baseline for this voice")
-        if baseline.features != FEATURE_VERSION:
-            return self._unrecorded(f"the baseline has version {baseline.features} of the features")
-        if baseline.recognizer != recognizer:
-            return self._unrecorded(
-                f"the baseline was heard by {baseline.recognizer}, not {recognizer}"
-            )
-        if name not in baseline.styles:
-            return self._unrecorded(f"the baseline has no style {name}")
-        if name not in self._references:
-            self._references[name] = Reference(baseline, name, self._judging.styles)
-        if self._references[name].summaries.keys().isdisjoint(texts):
-            return self._unrecorded(f'the baseline has no probe "{texts[0]}"')
-        return self._references[name]
+    def _usable_norm(self, style: str) -> StyleNorm | MissingNorm:
+        if isinstance(baseline := self._baseline, MissingNorm):
+            return baseline
+        if cause := baseline.outdated_by(self._conditions.recognizer):
+            return MissingNorm(cause)
+        if style not in baseline.styles:
+            return MissingNorm(f"the baseline has no style {style}")
+        return StyleNorm(baseline, style, self._conditions.styles)
 
-    def _unrecorded(self, cause: str) -> Finding:
-        command = f"{self._judging.command} --voices {shlex.quote(self.voice.name)} --voices-update"
-        return Finding("fail", f"{cause}; record it with: {command}", unrecorded=True)
+    def _clip_norm(self, style: str) -> ClipNorm | None:
+        norm = self._norm(style)
+        return ProbeNorm(norm, self.takes.count) if isinstance(norm, StyleNorm) else norm
 
-    def _covered(self, waiver: Waiver) -> list[Case]:
-        return [case for case in self.cases() if waivers.covers(waiver, case)]
+    @property
+    def _advice(self) -> str:
+        return f"record it with: {update_command(self._conditions.command, [self.voice.name])}"
+
+    def _advised(self, finding: Finding) -> Finding:
+        """Adds the command that records what the baseline lacks."""
+        if not finding.unrecorded:
+            return finding
+        advised = finding_of(finding.violations, f"{finding.unmeasured}; {self._advice}")
+        return replace(finding, message=advised.message, unmeasured=advised.unmeasured)
 
     def _waivers(self) -> Finding:
-        findings = []
-        for waiver in self.voice.settings.waivers:
-            results = map(self._unwaived, self._covered(waiver))
-            covered = [finding for r in results for finding in r.takes or [r.finding]]
-            findings.append(waivers.still_needed(waiver, covered))
-        return first_failure(findings, Finding("pass", "; ".join(f.message for f in findings)))
+        seen = [
+            (
+                waiver,
+                [f for case in waivers.covered(waiver, self.cases) for f in self._findings(case)],
+            )
+            for waiver in self.voice.settings.waivers
+        ]
+        return waivers.review(seen, self._conditions.today)

@@ -1,115 +1,123 @@
-"""Synthesizes and measures one voice's takes, each once, in batches, as tests ask for them."""
+"""Draws and judges one voice's takes, each once, as its tests ask for them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from harness.audio import Audio, read_audio
+from harness.checks.norms import ClipNorm
 from harness.config.voices import Voice
 from harness.engines import Request
 from harness.gate.results import TakeRecord
 from harness.measure.measurer import Measurer
-from harness.model.measurements import Measurements
 from harness.support.files import file_name
-from harness.takes.judging import Job, measure_jobs
+from harness.takes.judging import BATCH_CLIPS, Job, JudgedClip, judge_clips
 from harness.takes.synthesis import Speaker, Spoken, request_for
 
-LARGEST_BATCH = 32
-Line = tuple[str, str]  # style, probe
+
+class StyledProbe(NamedTuple):
+    style: str
+    probe: str
 
 
-@dataclass(frozen=True)
-class Take:
+class Take(NamedTuple):
+    clip: JudgedClip
     record: TakeRecord
-    measurements: Measurements | None = None
-    path: Path | None = None
 
-    @property
-    def audio(self) -> Audio:
-        assert self.path, self.record.error
-        return read_audio(self.path)
+
+@dataclass
+class Workbench:
+    """What the voices of one process share."""
+
+    measurer: Measurer
+    folder: Path  # the report's
+    progress: Callable[[str], None]
+    batch: int = 1  # takes at a time; it doubles, so that `-x` stops early and a long run is fast
 
 
 class Takes:
     def __init__(
-        self,
-        voice: Voice,
-        count: int,
-        measurer: Measurer,
-        folder: Path,
-        progress: Callable[[str], None],
+        self, voice: Voice, count: int, bench: Workbench, norm: Callable[[str], ClipNorm | None]
     ) -> None:
+        """`count` takes are drawn of each probe. `norm` gives what a style's takes are held to."""
         self.voice, self.count = voice, count
         self.speaker = Speaker(voice)
         self.probes = {probe.id: probe for probe in voice.probes}
-        self.waiting: dict[Line, None] = {}  # what the selected tests will ask for, in order
-        self._measurer, self._folder, self._progress = measurer, folder, progress
-        self._done: dict[Line, list[Take]] = {}
-        self._batch = 1  # it doubles, so that `-x` stops early and a long run still batches
+        self.waiting: dict[StyledProbe, None] = {}  # what the selected tests will ask for, in order
+        self._bench, self._norm = bench, norm
+        self._done: dict[StyledProbe, list[Take]] = {}
 
-    def __contains__(self, line: Line) -> bool:
-        return line in self._done
+    def __contains__(self, key: StyledProbe) -> bool:
+        return key in self._done
 
-    def __getitem__(self, line: Line) -> list[Take]:
-        if line not in self._done:
-            self.waiting.pop(line, None)
-            lines = [line, *islice(self.waiting, self._lines_a_batch - 1)]
-            self._batch = min(2 * self._batch, LARGEST_BATCH)
-            self._draw(lines)
-        return self._done[line]
+    def __getitem__(self, key: StyledProbe) -> list[Take]:
+        if key not in self._done:
+            self.waiting.pop(key, None)
+            keys = [key, *islice(self.waiting, self._probes_a_batch - 1)]
+            self._bench.batch = min(2 * self._bench.batch, BATCH_CLIPS)
+            self._draw(keys)
+        return self._done[key]
 
     @property
-    def _lines_a_batch(self) -> int:
-        return max(1, self._batch // self.count)
+    def _probes_a_batch(self) -> int:
+        return max(1, self._bench.batch // self.count)
 
-    def _draw(self, lines: list[Line]) -> None:
-        requests = self._requests(lines)
-        done, answers = len(self._done) * self.count, []
-        total = done + len({*lines, *self.waiting}) * self.count
-        for answer in self.speaker.speak(requests):
-            answers.append(answer)
-            self._progress(f"{self.voice.name}: take {done + len(answers)} of {total}")
-        later = (line for line in self.waiting if line not in lines)
-        self.speaker.start(self._requests(islice(later, self._lines_a_batch)))
-        jobs = [
-            Job(answer.audio, self.voice.script(probe), self.voice.limits(request.style, probe))
-            for request, answer in zip(requests, answers, strict=True)
-            if isinstance(answer, Spoken) and (probe := self.probes[request.probe])
-        ]
-        measured = iter(measure_jobs(self._measurer, jobs))
-        drawn: dict[Line, list[Take]] = {line: [] for line in lines}
-        for request, answer in zip(requests, answers, strict=True):
-            if isinstance(answer, Spoken):
-                take = self._keep(request, answer, next(measured))
-            else:
-                take = Take(TakeRecord(request.take, request.text, request.seed, error=answer))
-            drawn[request.style, request.probe].append(take)
+    def _draw(self, keys: list[StyledProbe]) -> None:
+        requests, jobs = self._requests(keys), []
+        done = len(self._done) * self.count
+        total = done + len({*keys, *self.waiting}) * self.count
+        for request, answer in zip(requests, self.speaker.speak(requests), strict=True):
+            jobs.append(self._job(request, answer))
+            self._bench.progress(f"{self.voice.name}: take {done + len(jobs)} of {total}")
+        later = (key for key in self.waiting if key not in keys)
+        self.speaker.start(self._requests(islice(later, self._probes_a_batch)))
+        drawn: dict[StyledProbe, list[Take]] = {key: [] for key in keys}
+        for request, clip in zip(requests, judge_clips(self._bench.measurer, jobs), strict=True):
+            drawn[StyledProbe(request.style, request.probe)].append(
+                Take(clip, _record(request, clip))
+            )
+        for job in jobs:
+            if job.path and not isinstance(job.audio, str):
+                job.audio.write(job.path)
         self._done |= drawn
-        for line in lines:
-            self.waiting.pop(line, None)
+        for key in keys:
+            self.waiting.pop(key, None)
         if not self.waiting:
             self.speaker.close()
 
-    def _requests(self, lines: Iterable[Line]) -> list[Request]:
+    def _requests(self, keys: Iterable[StyledProbe]) -> list[Request]:
         return [
             request_for(self.voice, style, self.probes[probe], number)
-            for style, probe in lines
+            for style, probe in keys
             for number in range(1, self.count + 1)
         ]
 
-    def _keep(self, request: Request, spoken: Spoken, measured: Measurements) -> Take:
-        name = "/".join(map(file_name, ("audio", request.voice, request.style, request.probe)))
-        audio = f"{name}.wav" if request.take == 1 else f"{name}.{request.take}.wav"
-        spoken.audio.write(self._folder / audio)
-        record = TakeRecord(
-            request.take,
-            request.text,
-            request.seed,
-            audio=audio,
-            heard=measured.heard,
-            speech=measured.speech,
-            prosody=measured.prosody,
-            embedding=spoken.embedding,
-        )
-        return Take(record, measured, self._folder / audio)
+    def _job(self, request: Request, answer: Spoken | str) -> Job:
+        probe = self.probes[request.probe]
+        script, limits = self.voice.script(probe), self.voice.limits(request.style, probe)
+        if isinstance(answer, str):
+            return Job(f"the engine failed: {answer}", script, limits)
+        path, norm = self._bench.folder / _audio_name(request), self._norm(request.style)
+        return Job(answer.audio, script, limits, path, norm, answer.embedding)
+
+
+def _audio_name(request: Request) -> str:
+    name = "/".join(map(file_name, ("audio", request.voice, request.style, request.probe)))
+    return f"{name}.wav" if request.take == 1 else f"{name}.{request.take}.wav"
+
+
+def _record(request: Request, clip: JudgedClip) -> TakeRecord:
+    if clip.measured is None:
+        return TakeRecord(request.take, request.text, request.seed, clip.error)
+    return TakeRecord(
+        request.take,
+        request.text,
+        request.seed,
+        audio=_audio_name(request),
+        heard=clip.heard,
+        speech=clip.speech,
+        prosody=clip.prosody,
+        embedding=clip.embedding,
+        figures=dict(clip.measured.figures),
+    )

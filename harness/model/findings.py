@@ -1,4 +1,4 @@
-"""What a check says."""
+"""What a check says about a clip or a style."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -7,13 +7,52 @@ from typing import Literal
 from harness.model.measurements import Span
 
 Status = Literal["pass", "skip", "waived", "fail", "error"]
-ALSO = "; also "
+Words = tuple[str, str]  # some words of the script, and what was heard in their place
 _SEVERITY: list[Status] = ["skip", "pass", "waived", "fail", "error"]
 
 
 @dataclass(frozen=True)
+class Violation:
+    """A measured value that is beyond the limit of one rule."""
+
+    rule: str  # a stable name, such as "integrity.stall"
+    message: str
+    value: float
+    limit: float
+    unit: str
+    origin: str  # the limit's name and what set it
+    span: Span | None = None
+    at_least: bool = False  # the limit is a minimum
+    relative: bool = False  # the value is a change from the baseline, or from other clips
+    words: tuple[Words, ...] = ()
+    waived: str | None = None  # the reason of the waiver that covers it
+
+    @property
+    def measured(self) -> str:
+        return f"{self.value:g} {self.unit}".strip()
+
+    @property
+    def allowed(self) -> str:
+        amount = f"{self.limit:g} {self.unit}".strip()
+        return f"{amount} or more" if self.at_least else amount if self.limit else "none"
+
+    def __str__(self) -> str:
+        waived = f"waived ({self.waived}): " if self.waived else ""
+        return f"{waived}{self.message} (allowed: {self.allowed}; {self.origin}) [{self.rule}]"
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that a check saw and let through, such as a forgiven difference."""
+
+    message: str
+    span: Span | None = None
+    words: tuple[Words, ...] = ()
+
+
+@dataclass(frozen=True)
 class Gauge:
-    """A style's distance from neutral, and where it may lie."""
+    """A style's distance from neutral, and the range in which it may lie."""
 
     value: float
     floor: float | None = None
@@ -28,35 +67,38 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Finding:
+    """The default is an error, so a result that is never filled in cannot pass.
+
+    `message` says everything in one string. `value`, `limit`, `unit`, `span` and `origin` are those
+    of the first violation, or of the main measurement in a finding that passes.
+    """
+
     status: Status = "error"
     message: str = "not measured"
     value: float | None = None
     limit: float | None = None
     unit: str | None = None
     span: Span | None = None
-    origin: str | None = None  # the limit's name, and what set it
-    unrecorded: bool = False  # it fails for want of a baseline, which no waiver covers
+    origin: str | None = None
+    unrecorded: bool = False  # what it needs is not in the baseline
     gauge: Gauge | None = None
+    violations: tuple[Violation, ...] = ()
+    unmeasured: str | None = None  # why some rule could not be applied; no waiver covers that
+    remarks: tuple[Remark, ...] = ()
+
+    @property
+    def statements(self) -> list[str]:
+        """Each thing that is wrong, with its limit, or else the message."""
+        wrong = [*map(str, self.violations), *filter(None, [self.unmeasured])]
+        return wrong or [self.message]
+
+    @property
+    def defective(self) -> bool:
+        """Whether it is red for the audio, and not only for want of a baseline."""
+        return self.status in ("fail", "waived") and not (self.unrecorded and self.limit is None)
 
     def __str__(self) -> str:
-        if self.status == "pass" or self.limit is None:
-            return self.message
-        first, *others = self.clauses
-        return ALSO.join([f"{first} (allowed: {self.allowed}; {self.origin})", *others])
-
-    @property
-    def clauses(self) -> list[str]:
-        """Each thing that is wrong. The value and the limit are those of the first."""
-        return self.message.split(ALSO)
-
-    @property
-    def measured(self) -> str:
-        unit = (self.unit or "").removesuffix("or more").removesuffix("either way")
-        return f"{self.value:g} {unit}".strip()
-
-    @property
-    def allowed(self) -> str:
-        return f"{self.limit:g} {self.unit or ''}".strip() if self.limit else "none"
+        return "; ".join(self.statements)
 
 
 def worst(statuses: Iterable[Status]) -> Status:
@@ -64,6 +106,9 @@ def worst(statuses: Iterable[Status]) -> Status:
 
 
 def failures(findings: Mapping[str, Finding]) -> str | None:
-    """Why a clip with these findings, by check, is not fit. None if it is."""
-    red = {str(f): check for check, f in reversed(list(findings.items())) if f.status != "pass"}
-    return "; ".join(f"{check}: {text}" for text, check in reversed(red.items())) or None
+    """Why a clip with these findings, by check, is not fit, or None if it is."""
+    first_check: dict[str, str] = {}
+    for check, finding in findings.items():
+        if finding.status != "pass":
+            first_check.setdefault(str(finding), check)
+    return "; ".join(f"{check}: {text}" for text, check in first_check.items()) or None

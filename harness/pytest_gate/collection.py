@@ -9,8 +9,9 @@ from typing import Any
 import pytest
 
 from harness.gate.results import Case
-from harness.pytest_gate.messages import OUTCOME, PLAN, Outcome, Plan
+from harness.pytest_gate.messages import PLAN, Plan
 from harness.pytest_gate.session import Session, Subject
+from harness.pytest_gate.suite import suite_module
 from harness.support.files import write_atomically
 
 SUBJECT = "_voices_subject"
@@ -20,9 +21,7 @@ class GateFile(pytest.Module):
     """The config file, standing in for a test module."""
 
     def _getobj(self) -> ModuleType:
-        from harness.pytest_gate import suite
-
-        return suite
+        return suite_module()
 
 
 def subject_of(item: pytest.Item) -> Subject | None:
@@ -33,7 +32,7 @@ def subject_of(item: pytest.Item) -> Subject | None:
 class Collection:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.plan = Plan({}, {}, [])
+        self.plan = Plan()
         self._collected: list[pytest.Item] = []
         self._path = Path(os.path.abspath(session.config.path))
 
@@ -46,9 +45,7 @@ class Collection:
             arguments.append(str(self._path))
         if session.config.pluginmanager.has_plugin("dsession"):
             return  # xdist's workers collect, and send the plan
-        self.plan.cases.update(
-            {name: list(gate.cases()) for name, gate in self.session.gates.items()}
-        )
+        self.plan.cases.update({name: gate.cases for name, gate in self.session.gates.items()})
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> GateFile | None:
         if file_path != self._path:
@@ -79,7 +76,7 @@ class Collection:
                 yield from (Subject(self.session, gate, case) for case in cases)
                 continue
             yield from (
-                Subject(self.session, gate, Case(name, voice, style, probe), number, builtin=False)
+                Subject(self.session, gate, Case(name, voice, style, probe, users_own=True), number)
                 for style in (gate.styles if "_voices_style" in asked else [None])
                 for probe in (gate.takes.probes if "_voices_probe" in asked else [None])
                 for number in (
@@ -95,7 +92,7 @@ class Collection:
             else None
         )
 
-    @pytest.hookimpl(wrapper=True)
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
         self, config: pytest.Config, items: list[pytest.Item]
     ) -> Generator[None, None, None]:
@@ -119,8 +116,10 @@ class Collection:
         for item in session.items:
             if subject := subject_of(item):
                 self.plan.selected[item.nodeid] = subject.case
-                if subject.builtin or subject.number:
-                    subject.gate.takes.waiting |= dict.fromkeys(subject.gate.lines(subject.case))
+                if subject.number or not subject.case.users_own:
+                    subject.gate.takes.waiting |= dict.fromkeys(
+                        subject.gate.probes_needed(subject.case)
+                    )
         chosen = set(self.plan.selected.values())
         dropped = (subject_of(i) for i in self._collected if i.nodeid not in self.plan.selected)
         partial = {subject.case.voice for subject in dropped if subject}
@@ -131,19 +130,6 @@ class Collection:
         )
         if path := getattr(session.config, "workerinput", {}).get("voices_plan"):
             write_atomically(Path(path), PLAN.dump_json(self.plan))
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
-        subject = subject_of(item)
-        if subject and (report.when == "call" or not report.passed):
-            outcome = Outcome(subject.result, subject.records(), self.session.measurer.device_used)
-            report.voices_outcome = OUTCOME.dump_json(outcome).decode()  # type: ignore[attr-defined]
-            if subject.result and (crash := getattr(report.longrepr, "reprcrash", None)):
-                crash.message = subject.result.finding.message  # for the short summary
-        return report
 
 
 def _is_placeholder(item: pytest.Item) -> bool:

@@ -1,6 +1,6 @@
 """What a process that runs tests tells the one that writes the reports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
@@ -9,9 +9,9 @@ from harness.gate.results import Case, Result, TakeRecord
 
 @dataclass(frozen=True)
 class Plan:
-    selected: dict[str, Case]  # by test id
-    cases: dict[str, list[Case]]  # all that each voice has
-    partial: list[str]  # the voices with a test that was not selected
+    selected: dict[str, Case] = field(default_factory=dict)  # by test id
+    cases: dict[str, list[Case]] = field(default_factory=dict)  # all that each voice has
+    partial: list[str] = field(default_factory=list)  # the voices with a test that was not selected
 
 
 @dataclass(frozen=True)

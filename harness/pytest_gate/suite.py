@@ -1,7 +1,11 @@
-"""The gate's tests. They are collected under the config file's name."""
+"""The gate's tests, one for each registered check. They are collected under the config's name."""
+
+from collections.abc import Callable
+from types import ModuleType
 
 import pytest
 
+from harness.checks.registry import all_checks
 from harness.pytest_gate.session import Subject
 
 
@@ -12,41 +16,19 @@ def measured(_voices_subject: Subject) -> Subject:
     return _voices_subject
 
 
-def test_transcript(measured: Subject) -> None:
-    """Whisper hears the script."""
-    measured.verify()
+def _test(name: str, description: str | None) -> Callable[[Subject], None]:
+    def test(measured: Subject) -> None:
+        measured.verify()
+
+    test.__name__ = test.__qualname__ = f"test_{name}"
+    test.__doc__ = description
+    return test
 
 
-def test_trailing(measured: Subject) -> None:
-    """Nothing sounds after the script."""
-    measured.verify()
-
-
-def test_elongation(measured: Subject) -> None:
-    """The ending is not stretched."""
-    measured.verify()
-
-
-def test_integrity(measured: Subject) -> None:
-    """The audio is one whole, undamaged utterance."""
-    measured.verify()
-
-
-def test_loudness(measured: Subject) -> None:
-    """Each clip is in range, and each clip and style is near its baseline."""
-    measured.verify()
-
-
-def test_style(measured: Subject) -> None:
-    """Each style keeps its distance from neutral, and its pace and pitch."""
-    measured.verify()
-
-
-def test_identity(measured: Subject) -> None:
-    """Each style is still the recorded speaker."""
-    measured.verify()
-
-
-def test_waivers(measured: Subject) -> None:
-    """Each waived defect still occurs."""
-    measured.verify()
+def suite_module() -> ModuleType:
+    descriptions = {name: check.__doc__ for name, check in all_checks().items()}
+    descriptions["waivers"] = "No waived defect is more frequent than its waiver says."
+    module = ModuleType(__name__)
+    vars(module).update({f"test_{n}": _test(n, text) for n, text in descriptions.items()})
+    vars(module).update(measured=measured, __file__=__file__)
+    return module

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from harness.gate.results import Result, Run, VoiceRun
-from harness.reports.text import describe, faulty_takes
+from harness.gate.results import Case, Result, Run, VoiceRun
+from harness.model.findings import Finding
+from harness.reports.text import describe, faulty_takes, remarks_of
 from harness.support.files import shown
 
 _NAME = "pytest-voices"
@@ -24,9 +25,11 @@ def report(name: str, voice: VoiceRun, run: Run, folder: Path) -> bytes:
     }
     for key, value in facts.items():
         suite.add_property(key, _legal(value))
-    suite.add_testcases(
-        [_case(test, result, voice, folder) for test, result in voice.results.items()]
-    )
+    cases = [_case(test, result, voice, folder) for test, result in voice.results.items()]
+    if not voice.whole and voice.verdict == "incomplete":  # or CI would show a held voice as green
+        cause = Finding("error", "; ".join(run.notes) or "some of its tests were not selected")
+        cases.append(_case("complete", Result(Case("gate", name), cause), voice, folder))
+    suite.add_testcases(cases)
     document = JUnitXml(_NAME)
     document.add_testsuite(suite)
     document.update_statistics()
@@ -41,7 +44,7 @@ def is_ours(path: Path) -> bool:
 
 def _case(test: str, result: Result, voice: VoiceRun, folder: Path) -> TestCase:
     # GitLab drops a case whose name repeats, so a user's test keeps the path of its file.
-    name = test if result.case.check.startswith("test") else test.partition("::")[2] or test
+    name = test if result.case.users_own else test.partition("::")[2] or test
     case = TestCase(_legal(name), _legal(result.case.voice), result.seconds)
     if element := _ELEMENTS.get(result.status):
         takes = voice.takes_of(result.case)
@@ -51,6 +54,8 @@ def _case(test: str, result: Result, voice: VoiceRun, folder: Path) -> TestCase:
         paths = [shown(folder / take.audio) for take in faulty_takes(result, takes) if take.audio]
         if paths:
             case.system_out = _legal("".join(f"[[ATTACHMENT|{path}]]\n" for path in paths))
+    elif remarks := remarks_of(result):
+        case.system_out = _legal("\n".join(remarks))
     return case
 
 

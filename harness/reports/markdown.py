@@ -6,12 +6,12 @@ from harness.gate.results import Run
 from harness.reports import overview
 
 _SHOWN_A_GROUP = 3
+_SHOWN_REMARKS = 10
 
 
 def report(run: Run) -> str:
-    passed = sum(voice.verdict == "pass" for voice in run.voices.values())
     header, *rows = ([_text(cell) for cell in row] for row in overview.table(run))
-    lines = [f"## Voices: {passed} of {len(run.voices)} passed", ""]
+    lines = [f"## {overview.headline(run)}", ""]
     if not run.complete:
         lines += ["**This run is incomplete.**", ""]
     lines += [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
@@ -24,6 +24,11 @@ def report(run: Run) -> str:
                 lines.append(f"- **{_text(title)}** {_text(str(result.finding)[:400])}")
             if len(group) > _SHOWN_A_GROUP:
                 lines.append(f"- and {len(group) - _SHOWN_A_GROUP} more like these")
+    remarks = overview.remarked(run)
+    for result, remark in remarks[:_SHOWN_REMARKS]:
+        lines.append(f"- {_text(f'{result.case.name} {result.case.check}: {remark}')}")
+    if more := remarks[_SHOWN_REMARKS:]:
+        lines.append(f"- and {len(more)} more like these")
     return "\n".join(lines) + "\n"
 
 

@@ -1,11 +1,11 @@
 """The voice-by-check table and the grouped findings that several reports show."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterable
 
-from harness.checks.base import BASELINE_SPREAD
+from harness.gate.cases import update_command
 from harness.gate.results import Result, Run, VoiceRun
+from harness.reports.text import remarks_of
 
 
 def cell(results: Iterable[Result]) -> str:
@@ -48,26 +48,49 @@ def grouped(voice: VoiceRun) -> list[dict[str, Result]]:
     return list(groups.values())
 
 
+def headline(run: Run) -> str:
+    total = counted(len(run.voices), "voice")
+    if run.recording:
+        recorded = sum(voice.recorded for voice in run.voices.values())
+        return f"{recorded} of {total} recorded; nothing was compared, so none may ship"
+    return f"{len(run.passed)} of {total} may ship"
+
+
 def notes(run: Run) -> list[str]:
-    """Advice that changes no verdict."""
-    found, moved = [], []
+    """What the table does not say: why a run is incomplete, and advice."""
+    found, moved = list(run.notes), []
     for name, voice in run.voices.items():
         found += [f"{name}: {note}" for note in voice.notes]
+        on_voice = (result for result in voice.results.values() if result.case.style is None)
+        found += [f"{name}: {r.message}" for result in on_voice for r in result.finding.remarks]
         red = [r for r in voice.results.values() if r.status in ("fail", "error")]
-        if red and all(map(_is_drift, red)):
+        if red and all(map(_only_moved, red)):
             moved.append(name)
     if moved:
-        command = f"{run.command} --voices {shlex.quote(','.join(moved))} --voices-update"
+        command = update_command(run.command, moved)
         found.append(f"if the change from the baseline is intended, accept it with: {command}")
     return found
 
 
-def _is_drift(result: Result) -> bool:
+def _only_moved(result: Result) -> bool:
     """Whether it failed only against the baseline, so that recording would turn it green."""
-    finding = result.finding
-    limit = (finding.origin or "").partition(",")[0]
-    relative = limit.endswith(("_tolerance", "identity.max_distance")) or limit == BASELINE_SPREAD
-    return finding.status == "fail" and relative and not finding.unrecorded
+    return all(
+        finding.violations
+        and not finding.unmeasured
+        and all(violation.relative or violation.waived for violation in finding.violations)
+        for finding in result.findings
+        if finding.status in ("fail", "error")
+    )
+
+
+def remarked(run: Run) -> list[tuple[Result, str]]:
+    """What the checks let through in clips and styles that pass, such as forgiven differences."""
+    passing = (result for result in run.results if result.status == "pass" and result.case.style)
+    return [(result, remark) for result in passing for remark in remarks_of(result)]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def devices(run: Run) -> str:

@@ -15,8 +15,8 @@ import jinja2
 
 from harness.audio import read_audio
 from harness.model.script import guess_language
-from harness.reports.html.drawing import Axis, marked, outline
-from harness.reports.html.page import Clip, Kind, Page
+from harness.reports.html.geometry import Axis, marked, outline
+from harness.reports.html.page import Kind, Page, Player
 from harness.support.errors import ClipError
 from harness.support.files import make_room, write_atomically
 
@@ -53,20 +53,20 @@ def clear(folder: Path, kind: Kind, beside: Iterable[Path] = ()) -> None:
 
 
 @dataclass(frozen=True)
-class _Sound:
+class _Source:
     url: str
     seconds: float = 0
     outline: str | None = None
 
 
-def _sound(clip: Clip, drawn: bool, folder: Path) -> _Sound | None:
+def _sound(clip: Player, drawn: bool, folder: Path) -> _Source | None:
     """Audio from elsewhere is copied, so that the folder can travel."""
     if clip.path is None or not clip.path.is_file():
         return None
     path = Path(os.path.abspath(clip.path))
     inside = path.is_relative_to(folder)
     if inside and not drawn:
-        return _Sound(quote(path.relative_to(folder).as_posix()))
+        return _Source(quote(path.relative_to(folder).as_posix()))
     try:
         audio = read_audio(path)
     except ClipError:
@@ -75,7 +75,7 @@ def _sound(clip: Clip, drawn: bool, folder: Path) -> _Sound | None:
         path = folder / _COPIES / f"copy-{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}.wav"
         audio.write(path)
     shape = outline(audio.samples) if drawn and audio.seconds else None
-    return _Sound(quote(path.relative_to(folder).as_posix()), audio.seconds, shape)
+    return _Source(quote(path.relative_to(folder).as_posix()), audio.seconds, shape)
 
 
 @cache

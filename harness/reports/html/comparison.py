@@ -4,11 +4,11 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from harness.checks import CLIP_CHECKS
 from harness.gate.comparison import Comparison
 from harness.gate.results import Run, VoiceRun
 from harness.reports.html.gate import clip_of, items_of, loudness_of, sample_of
-from harness.reports.html.page import Cell, Group, Item, Page, VoiceView, counted
+from harness.reports.html.page import Cell, Group, Item, Page, VoiceView
+from harness.reports.overview import counted
 from harness.support.files import shown
 
 
@@ -27,8 +27,8 @@ def comparison_page(
             clips = [
                 c for run, at, label in sides for c in sample_of(run, one.style or "", at, label)
             ]
-            if one.change == "worse" and one.check in CLIP_CHECKS and not one.style:
-                items = _new_defects(one, old, in_a, new, b, in_b)
+            if one.results:
+                items = _new_defects(one, old, in_a, b, in_b)
             else:
                 items = [
                     Item(one.style or name, one.style, [(one.check, one.finding)], clips, command)
@@ -58,19 +58,14 @@ def comparison_page(
     )
 
 
-def _new_defects(
-    rate: Comparison, old: VoiceRun, in_a: Path, new: VoiceRun, b: Run, in_b: Path
-) -> list[Item]:
+def _new_defects(rate: Comparison, old: VoiceRun, in_a: Path, b: Run, in_b: Path) -> list[Item]:
     """B's takes that have the defect, each beside A's take of the same probe."""
     items = []
-    for result in new.results.values():
-        if result.case.check == rate.check and any(f.status == "fail" for f in result.takes):
-            before = [clip_of(take, in_a, "A") for take in old.takes_of(result.case)[:1]]
-            for item in items_of([result], b, in_b):
-                clips = [*(replace(clip, label="B") for clip in item.clips), *before]
-                items.append(
-                    replace(item, title=f"{item.title} ({rate.finding.message})", clips=clips)
-                )
+    for result in rate.results:
+        before = [clip_of(take, in_a, "A") for take in old.takes_of(result.case)[:1]]
+        for item in items_of([result], b, in_b):
+            clips = [*(replace(clip, label="B") for clip in item.clips), *before]
+            items.append(replace(item, title=f"{item.title} ({rate.finding.message})", clips=clips))
     return items
 
 

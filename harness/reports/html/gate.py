@@ -3,13 +3,14 @@
 import re
 import shlex
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
+from harness.gate.cases import voices_option
 from harness.gate.results import Case, Result, Run, TakeRecord, VoiceRun
 from harness.model.findings import Finding, worst
 from harness.reports import overview
-from harness.reports.html.page import Cell, Clip, Group, Item, Page, VoiceView, checks_of, counted
+from harness.reports.html.page import Cell, Group, Item, Page, Player, VoiceView, checks_of
+from harness.reports.overview import counted
 from harness.support.files import shown
 
 _ALIKE = 3  # items shown of an error that every test of a voice repeats
@@ -21,14 +22,13 @@ def gate_page(run: Run, folder: Path) -> Page:
         for results in overview.grouped(voice):
             groups.append(_group(name, run, list(results.values()), folder))
         groups += _passing(name, voice, folder)
-    passed = sum(voice.verdict == "pass" for voice in run.voices.values())
     facts = f"{counted(len(run.takes), 'clip')}, heard by Whisper {run.recognizer}"
     notes = overview.notes(run)
     if not (run.complete and all(voice.whole for voice in run.voices.values())):
         notes.insert(0, "This run is incomplete: some tests were not selected, or did not run.")
     return Page(
         "gate",
-        f"{passed} of {counted(len(run.voices), 'voice')} may ship",
+        overview.headline(run),
         f"{facts} {overview.devices(run)}. Started {run.started}.",
         {name: _view(voice) for name, voice in run.voices.items()},
         groups,
@@ -58,9 +58,7 @@ def _cell(results: list[Result], whole: bool) -> Cell:
         return Cell("incomplete", "incomplete")
     if status != "fail":
         return Cell(status, status)
-    checks = {
-        r.case.check for r in alike if r.finding.limit is not None or not r.finding.unrecorded
-    }
+    checks = {result.case.check for result in alike if result.finding.defective}
     text = f"{len(checks)} checks" if len(checks) > 1 else min(checks, default="no baseline")
     return Cell(status, text)
 
@@ -103,13 +101,7 @@ def _faults(result: Result) -> list[tuple[int, Finding]]:
     """By the index of the take."""
     if len(result.takes) <= 1:
         return [(0, result.finding)]
-    faults = [
-        (index, finding) for index, finding in enumerate(result.takes) if finding.status != "pass"
-    ]
-    reason = result.finding.message.partition("): ")[0] + "): " if result.status == "waived" else ""
-    return [
-        (index, replace(finding, message=reason + finding.message)) for index, finding in faults
-    ]
+    return [(i, finding) for i, finding in enumerate(result.takes) if finding.status != "pass"]
 
 
 def items_of(results: Iterable[Result], run: Run, folder: Path) -> list[Item]:
@@ -131,11 +123,11 @@ def items_of(results: Iterable[Result], run: Run, folder: Path) -> list[Item]:
     return list(items.values())
 
 
-def clip_of(take: TakeRecord, folder: Path, label: str = "") -> Clip:
-    return Clip(take.path_in(folder), take.script, take.heard, take.speech, label)
+def clip_of(take: TakeRecord, folder: Path, label: str = "") -> Player:
+    return Player(take.path_in(folder), take.script, take.heard, take.speech, label)
 
 
-def sample_of(voice: VoiceRun, style: str, folder: Path, label: str) -> list[Clip]:
+def sample_of(voice: VoiceRun, style: str, folder: Path, label: str) -> list[Player]:
     """The style's longest probe, if it has any."""
     firsts = [takes[0] for takes in voice.takes.get(style, {}).values() if takes[0].audio]
     longest = sorted(firsts, key=lambda take: (len(take.script), take.script))[-1:]
@@ -144,11 +136,12 @@ def sample_of(voice: VoiceRun, style: str, folder: Path, label: str) -> list[Cli
 
 def _rerun(run: Run, case: Case, folder: Path) -> str:
     """It reports into a folder of its own, so that this page stays."""
-    words = ["--voices", case.voice]
-    if case.style:
-        words += ["-k", " and ".join(re.findall(r"[\w.-]+", case.name))]
+    names = (word.lstrip("-") for word in re.findall(r"[\w.-]+", case.name))
+    terms = [word for word in names if word not in ("", "and", "or", "not")]
+    words = ["-k", " and ".join(terms)] if case.style and terms else []
     again = folder if folder.name == "rerun" else folder / "rerun"
-    return f"{run.command} {shlex.join([*words, f'--voices-report={shown(again)}'])}"
+    rest = shlex.join([*words, f"--voices-report={shown(again)}"])
+    return f"{run.command} {voices_option([case.voice])} {rest}"
 
 
 def _passing(name: str, voice: VoiceRun, folder: Path) -> list[Group]:

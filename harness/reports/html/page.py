@@ -11,7 +11,7 @@ Kind = Literal["gate", "scan", "compare"]
 
 
 @dataclass(frozen=True)
-class Clip:
+class Player:
     path: Path | None
     script: str
     heard: str | None = None
@@ -26,7 +26,7 @@ class Item:
     title: str
     style: str | None
     findings: list[tuple[str, Finding]]  # each with its check
-    clips: list[Clip]
+    clips: list[Player]
     command: str | None = None
 
     @property
@@ -75,7 +75,3 @@ class Page:
 
 def checks_of(items: list[Item]) -> list[str]:
     return list(dict.fromkeys(check for item in items for check in item.checks))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

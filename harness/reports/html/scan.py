@@ -6,31 +6,33 @@ from collections.abc import Sequence
 from harness.corpus import survey
 from harness.corpus.scanning import Scan, ScannedClip
 from harness.model.findings import Finding, worst
-from harness.reports.html.page import Cell, Clip, Group, Item, Page, VoiceView, checks_of, counted
+from harness.reports.html.page import Cell, Group, Item, Page, Player, VoiceView, checks_of
+from harness.reports.overview import counted
 from harness.support.files import shown
 
 
-def scan_page(scan: Scan, styles: list[survey.Group], notes: list[str], command: str) -> Page:
+def scan_page(scan: Scan, styles: list[survey.StyleSurvey], notes: list[str], command: str) -> Page:
     """`command` runs the scan again."""
-    voices: dict[str, list[survey.Group]] = {}
+    voices: dict[str, list[survey.StyleSurvey]] = {}
     for style in styles:
         voices.setdefault(style.voice or "corpus", []).append(style)
     kept = [clip for clip in scan.clips if clip.status == "pass"]
+    minutes = sum(clip.judged.seconds for clip in kept) / 60
     return Page(
         "scan",
         f"{len(kept):,} of {counted(len(scan.clips), 'clip')} pass",
-        f"{shown(scan.manifest.path)}. {sum(c.seconds for c in kept) / 60:.1f} minutes are kept.",
+        f"{shown(scan.manifest.path)}. {minutes:.1f} minutes are kept.",
         {name: _view(own) for name, own in voices.items()},
         [group for name, own in voices.items() for group in _groups(name, own, command)],
         notes,
     )
 
 
-def _name(style: survey.Group) -> str:
+def _name(style: survey.StyleSurvey) -> str:
     return style.style or "clips"
 
 
-def _view(styles: Sequence[survey.Group]) -> VoiceView:
+def _view(styles: Sequence[survey.StyleSurvey]) -> VoiceView:
     view = VoiceView(worst(clip.status for style in styles for clip in style.clips))
     for style in styles:
         name, status = _name(style), worst(clip.status for clip in style.clips)
@@ -40,12 +42,12 @@ def _view(styles: Sequence[survey.Group]) -> VoiceView:
         )
         if style.distance and style.distance.gauge:
             view.distances[name] = style.distance.gauge
-        if levels := [clip.prosody.loudness for clip in style.clips if clip.prosody]:
+        if levels := [p.loudness for clip in style.clips if (p := clip.judged.prosody)]:
             view.loudness[name] = levels
     return view
 
 
-def _groups(voice: str, styles: Sequence[survey.Group], command: str) -> list[Group]:
+def _groups(voice: str, styles: Sequence[survey.StyleSurvey], command: str) -> list[Group]:
     total = sum(len(style.clips) for style in styles)
     broken = 2 * sum(clip.status == "fail" for style in styles for clip in style.clips) > total
     found: dict[tuple[str, str], list[Item]] = {}  # by status and check
@@ -67,7 +69,7 @@ def _groups(voice: str, styles: Sequence[survey.Group], command: str) -> list[Gr
                     clip.status,
                     _name(style),
                     clip,
-                    [("file", red[0][1])] if clip.status == "error" else red,
+                    [("file", red[0][1])] if clip.judged.error else red,
                 )
         for outlier in style.outliers:
             add("review", _name(style), outlier.clip, [(outlier.check, outlier.finding)])
@@ -91,5 +93,5 @@ def _groups(voice: str, styles: Sequence[survey.Group], command: str) -> list[Gr
     return groups
 
 
-def _clip(clip: ScannedClip) -> Clip:
-    return Clip(None if clip.status == "error" else clip.path, clip.text, clip.heard, clip.speech)
+def _clip(clip: ScannedClip) -> Player:
+    return Player(clip.judged.path, clip.text, clip.judged.heard, clip.judged.speech)

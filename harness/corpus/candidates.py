@@ -8,34 +8,35 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.audio import Audio, decode_audio, read_audio
-from harness.checks import judge
+from harness.checks.statistics import Summary
 from harness.corpus.cutting import cut, cut_point
 from harness.corpus.lines import Line
 from harness.engines import Request
 from harness.measure.measurer import Measurer
 from harness.model.findings import failures
-from harness.model.measurements import Prosody
 from harness.support.errors import ClipError, VoicesError
 from harness.support.files import file_name, write_atomically
-from harness.takes.judging import Job, measure_jobs
+from harness.takes.judging import BATCH_CLIPS, Job, JudgedClip, judge_clips
 from harness.takes.synthesis import Speaker, request_for
 
-_BATCH = 32
 _TRANSPORT = {"timeout", "retries", "concurrency", "headers", "api_key_env", "reference"}
 
 
 @dataclass
 class Candidate:
+    """One take of a line, which may become the corpus's clip for it."""
+
     request: Request
     path: Path | None = None  # None if the engine failed
     digest: str | None = None  # of the samples
     embedding: tuple[float, ...] | None = None
     reason: str | None = "not measured"  # why it cannot be kept
-    seconds: float = 0
-    heard: str | None = None
-    prosody: Prosody | None = None
-    cut: float | None = None  # where it could be trimmed, or was
-    trimmed: bool = False
+    judged: JudgedClip | None = None
+    cut: float | None = None  # where it was trimmed, if it is a trimmed copy
+
+    @property
+    def summary(self) -> Summary | None:
+        return self.judged.summary if self.judged else None
 
 
 @dataclass(eq=False)
@@ -62,7 +63,7 @@ class Drawer:
 
     def draw(self, pools: Sequence[Pool], total: int) -> None:
         """Brings each pool to `total` takes, or to one where the engine only repeats itself."""
-        step = max(1, _BATCH // self._voice.settings.build.takes)
+        step = max(1, BATCH_CLIPS // self._voice.settings.build.takes)
         for start in range(0, len(pools), step):
             some, fresh = pools[start : start + step], []
             while wanting := [p for p in some if len(p.candidates) < (1 if p.repeats else total)]:
@@ -81,10 +82,10 @@ class Drawer:
         for pool in pools:
             copies = []
             for candidate in pool.candidates:
-                if candidate.path and candidate.cut:
+                if candidate.path and candidate.judged and (at := cut_point(candidate.judged)):
                     path = candidate.path.with_suffix(".cut.wav")
-                    write_atomically(path, cut(candidate.path.read_bytes(), candidate.cut))
-                    copies.append(replace(candidate, path=path, trimmed=True))
+                    write_atomically(path, cut(candidate.path.read_bytes(), at))
+                    copies.append(replace(candidate, path=path, cut=at))
             pool.candidates += copies
             self._judge([(pool, copy) for copy in copies])
 
@@ -135,23 +136,19 @@ class Drawer:
         return self._folder / file_name(request.style) / name
 
     def _judge(self, takes: Sequence[tuple[Pool, Candidate]]) -> None:
-        jobs = [
+        voice = self._voice
+        jobs = (
             Job(
-                read_audio(candidate.path),
-                self._voice.script(pool.line.probe),
-                self._voice.limits(pool.line.style, pool.line.probe),
+                read_audio(take.path),
+                voice.script(pool.line.probe),
+                voice.limits(pool.line.style, pool.line.probe),
+                take.path,
             )
-            for pool, candidate in takes
-            if candidate.path
-        ]
-        for (_, take), job, measured in zip(
-            takes, jobs, measure_jobs(self._measurer, jobs), strict=True
-        ):
-            findings = judge(measured, job.limits)
-            take.reason, take.heard = failures(findings), measured.heard
-            take.seconds, take.prosody = measured.signal.seconds, measured.prosody
-            if not take.trimmed:
-                take.cut = cut_point(findings, measured.speech)
+            for pool, take in takes
+            if take.path
+        )
+        for (_, take), judged in zip(takes, judge_clips(self._measurer, jobs), strict=True):
+            take.judged, take.reason = judged, failures(judged.checks)
 
 
 def stopped(cause: str) -> VoicesError:

@@ -1,0 +1,86 @@
+"""What a scan or a trim judges with: a voice of `voices.yaml`, overridden by the options given."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from harness.checks.limits import Layer, Limits, Profile, profile_layer
+from harness.config.voices import load_config
+from harness.corpus.manifest import Row, name_key
+from harness.measure.measurer import Measurer
+from harness.model.script import Script, guess_language, language_code, unspeakable
+from harness.support.errors import VoicesError
+
+Overrides = Mapping[str, Mapping[str, Any]]  # by check and limit
+
+
+class ScanSettings:
+    def __init__(
+        self,
+        *,
+        voice: str | None = None,
+        config: str | os.PathLike[str] = "voices.yaml",
+        model: str | None = None,
+        device: str | None = None,
+        language: str | None = None,
+        profile: Profile | None = None,
+        limits: Overrides | None = None,
+        dictionary: Mapping[str, str] | None = None,
+    ) -> None:
+        """`language` is for the rows that name none. The config is read only for a `voice`."""
+        if profile not in (None, "business", "casual"):
+            raise VoicesError(f"unknown profile {profile!r}; choose business or casual")
+        self._dictionary = dict(dictionary or {})
+        self._layers: dict[str, tuple[Layer, ...]] = {"": (profile_layer("business"),)}  # by style
+        if voice is not None:
+            loaded = load_config(Path(config))
+            own = loaded.one_voice(voice)
+            model, device = model or loaded.model, device or loaded.device
+            language = language or own.language
+            self._dictionary = own.settings.dictionary | self._dictionary
+            self._layers = {name_key(name): style.layers for name, style in own.styles.items()}
+            self._layers[""] = own.other_style.layers
+        self._profile, self._given = profile, limits or {}
+        self._limits: dict[tuple[str, str], Limits] = {}
+        self.limits()  # a bad limit stops the run before any clip is read
+        try:
+            self._language = language and language_code(language)
+        except ValueError as error:
+            raise VoicesError(str(error)) from None
+        self.measurer = Measurer(model or "small", device or "auto")
+
+    def limits(self, style: str = "", overrides: Overrides | None = None) -> Limits:
+        """The limits of a style, or the voice's own for a style that the config does not name."""
+        style = name_key(style) if name_key(style) in self._layers else ""
+        if (key := (style, repr(overrides))) not in self._limits:
+            profile, *others = self._layers[style]
+            given = (Layer("given for this run", dict(o)) for o in (self._given, overrides or {}))
+            try:
+                first = profile_layer(self._profile) if self._profile else profile
+                self._limits[key] = Limits(first, *others, *given)
+            except ValidationError as invalid:
+                error = invalid.errors()[0]
+                cause = (
+                    "there is no such limit" if error["type"] == "extra_forbidden" else error["msg"]
+                )
+                raise VoicesError(f"{'.'.join(map(str, error['loc']))}: {cause}") from None
+        return self._limits[key]
+
+    def script(self, row: Row) -> Script:
+        """Raises `ValueError` with the cause if no audio could be judged against the row."""
+        if row.problem:
+            raise ValueError(row.problem)
+        text, reading = row.fields.get("text", ""), row.fields.get("reading")
+        if cause := unspeakable(text) or unspeakable(reading or text):
+            raise ValueError(f"the text {cause}")
+        named = (
+            row.fields.get("language") or self._language or guess_language(text + (reading or ""))
+        )
+        if not named:
+            raise ValueError(
+                "the language is not clear; add a `language` column or give --language"
+            )
+        return Script.of(text, language_code(named), reading, self._dictionary)
