@@ -1,10 +1,12 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.measure.text import language_rules
+from harness.measure.text import japanese, language_rules
 from harness.measure.text.compare import divide, mismatches
-from harness.model.script import Script, language_code
+from harness.model.script import MAX_CHARACTERS, Script, language_code
 
 
 def edits(language, script, heard):
@@ -101,3 +103,84 @@ def test_language_names():
     assert {language_code(name) for name in ("JA", "ja-JP", "JP", " Japanese")} == {"ja"}
     with pytest.raises(ValueError, match="no language 'xx'"):
         language_code("xx")
+
+
+@pytest.mark.parametrize(
+    ("heard", "differs"),
+    [
+        ("東京から大阪へ行きます", False),
+        ("大阪から東京へ行きます", True),
+        ("大阪から大阪へ行きます", True),
+        ("東京から東京へ行きます", True),
+    ],
+)
+@pytest.mark.parametrize(
+    "reading", ["とうきょうからおおさかへいきます。", "とんきんからおおざかへいきます。"]
+)
+def test_with_a_reading_the_scripts_own_words_agree_only_in_their_places(reading, heard, differs):
+    found = mismatches(language_rules("ja"), "東京から大阪へ行きます。", reading, heard)
+    assert bool(found) == differs
+
+
+def test_a_word_with_a_reading_does_not_hide_the_loss_of_its_neighbour():
+    rules, script = language_rules("ja"), ("月見里太郎さんです。", "つきみさとたろうさんです。")
+    assert mismatches(rules, *script, "月見里太郎さんです") == []
+    assert mismatches(rules, *script, "月見里さんです") != []
+
+
+@pytest.mark.parametrize(
+    ("script", "heard", "differs"),
+    [
+        ("ギットクローンを実行します。", "Git Cloneを実行します", False),
+        ("git cloneを実行します。", "ギットクローンを実行します", False),
+        ("Speakerを選びます。", "スピーカーを選びます", False),
+        ("Speakerを選びます。", "speakerを選びます", False),
+        ("SPEAKERを選びます。", "Speakerを選びます", False),
+        ("apiとnpmを使います。", "APIとNPMを使います", False),
+        ("Speakerを選びます。", "エスピーイーエーケーイーアールを選びます", True),
+        ("Speakerを選びます。", "SPEAKERを選びます", True),
+        ("Speakerを選びます。", "スニーカーを選びます", True),
+    ],
+)
+def test_an_english_word_in_japanese_is_read_as_a_loanword(script, heard, differs):
+    assert bool(edits("ja", script, heard)) == differs
+
+
+@pytest.mark.parametrize("guess", [0, 1])
+def test_nani_is_read_the_same_with_and_without_onnxruntime(monkeypatch, guess):
+    """`predict` is pyopenjtalk's model for 何, which always gives 0 without onnxruntime."""
+    monkeypatch.setattr("pyopenjtalk.utils.predict", lambda nodes: guess)
+    japanese._analysed.cache_clear()
+    texts = ("何ですか", "何て言った", "何なの", "何を", "何から", "何食べる")
+    readings = [japanese.reading(text)[:2] for text in texts]
+    assert readings == ["ナン"] * 3 + ["ナニ"] * 3
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [
+        ("en", "the cat sat on a mat and we ran to it in time"),
+        ("ja", "猫が 駅の 本を 雨は 山に 見た 赤い 朝と 花も 歌う 静かな"),
+    ],
+)
+@pytest.mark.parametrize("heard_words", [6, 400])
+def test_unrelated_texts_differ_in_few_places(language, words, heard_words):
+    """Each place costs passes of Whisper's decoder, and other readings cost analyses."""
+    rules, choices = language_rules(language), random.Random(1).choices
+    script = (rules.space.join(choices(words.split(), k=1700)))[:MAX_CHARACTERS]
+    found = edits(language, script, rules.space.join(choices(words.split(), k=heard_words)))
+    assert 1 <= len(found) <= 4
+    assert sum(map(sum, found)) > len(rules.sounds(script)) / 2
+
+
+def test_a_long_script_keeps_each_small_difference_apart():
+    script = "The cat sat on the mat all day. " * 40
+    assert edits("en", script, script.replace("cat", "hat")) == [(0, 0, 1)] * 40
+
+
+@given(st.sampled_from(["ja", "en", "de"]), st.text("あ日円十 aB.,:/$%-0125½°'", max_size=12))
+def test_any_quantity_can_be_read(language, text):
+    rules = language_rules(language)
+    assert rules.sounds(text) in rules.readings(text)
+    assert rules.confusion(text, text) != "number"
+    assert text in rules.spellings(text)

@@ -10,9 +10,9 @@ def language_rules(code: str) -> Language:
     if code == "ja":
         from harness.measure.text.japanese import Japanese
 
-        return Japanese()
+        return Japanese(code)
     if code == "en":
         from harness.measure.text.english import English
 
-        return English()
-    return Language()
+        return English(code)
+    return Language(code)

@@ -5,7 +5,13 @@ from itertools import accumulate, pairwise, product
 
 from rapidfuzz.distance import Levenshtein
 
-from harness.measure.text.base import Language, Word
+from harness.measure.text.base import Language, Word, bare, sounds_of, text_of
+
+# Unrelated texts share short words by chance, and each stretch between those would be put to
+# Whisper. So texts that match in many places, and in a small share of their sounds, differ as one.
+_MAX_CHANCE_RUNS = 3
+_RELATED_SHARE = 0.3
+_LONGEST_REREAD = 200  # sounds; other readings of a longer stretch would not explain it
 
 
 @dataclass(frozen=True)
@@ -22,65 +28,137 @@ class Mismatch:
     replaced: int
 
 
+_Cut = tuple[int, int]  # a word's index in the script and in the transcript
+_Region = tuple[slice, slice]  # some words of the script, and some of the transcript
+_Placed = tuple[slice, Mismatch]  # with its words in the transcript
+
+
 def mismatches(rules: Language, written: str, spoken: str, heard: str) -> list[Mismatch]:
     """Compares `heard` with `spoken`, which is the script `written` with its readings put in."""
-    if not rules.readings(spoken).isdisjoint(rules.readings(heard)):
-        return []
     wanted, got = rules.words(spoken), rules.words(heard)
+    found = _compare(rules, wanted, got)
+    if written != spoken:
+        found = _with_written_script(rules, rules.words(written), spoken, got, found)
+    return [mismatch for _, mismatch in found]
+
+
+def _compare(rules: Language, wanted: list[Word], got: list[Word]) -> list[_Placed]:
+    regions = _regions(wanted, got)
+    contradicted = [rules.contradicts(wanted[a], got[b]) for (a, b), _ in regions]
+    if not regions or (not any(contradicted) and _may_sound_alike(rules, wanted, got)):
+        return []
     found = []
-    for (a, b), (wide_a, wide_b) in _regions(wanted, got):
-        script, said = _text(wanted[a]), _text(got[b])
-        closest = plain = _sounds(wanted[a]), _sounds(got[b])
-        if all(plain):
-            if said.strip() in written and said.strip() not in spoken:
-                continue  # Whisper wrote the very word whose reading the user gave
-            pairs = product(rules.readings(script) - {""}, rules.readings(said) - {""})
-            closest = min([plain, *sorted(pairs)], key=lambda pair: Levenshtein.distance(*pair))
-            if 0 < Levenshtein.distance(*closest) == len(closest[1]) - len(closest[0]):
-                closest = plain  # a far-fetched reading must not turn a wrong word into a slip
-        if edits := [edit.tag for edit in Levenshtein.editops(*closest)]:
-            counts = map(edits.count, ("insert", "delete", "replace"))
-            before, after = _text(got[: b.start]), _text(got[b.stop :])
-            restored = _text([*got[: wide_b.start], *wanted[wide_a], *got[wide_b.stop :]])
-            found.append(Mismatch(script, said, before, after, restored, *counts))
+    for ((a, b), (wide_a, wide_b)), contradiction in zip(regions, contradicted, strict=True):
+        edits = _edits(rules, wanted[a], got[b])
+        if contradiction:
+            edits = edits or ["replace"]
+        elif not edits or _may_sound_alike(rules, wanted[wide_a], got[wide_b]):
+            continue
+        mismatch = Mismatch(
+            text_of(wanted[a]),
+            text_of(got[b]),
+            text_of(got[: b.start]),
+            text_of(got[b.stop :]),
+            text_of([*got[: wide_b.start], *wanted[wide_a], *got[wide_b.stop :]]),
+            *map(edits.count, ("insert", "delete", "replace")),
+        )
+        found.append((b, mismatch))
     return found
+
+
+def _may_sound_alike(rules: Language, wanted: list[Word], got: list[Word]) -> bool:
+    heard = rules.readings(text_of(got), transcript=True)
+    return not rules.readings(text_of(wanted)).isdisjoint(heard)
+
+
+def _edits(rules: Language, wanted: list[Word], got: list[Word]) -> list[str]:
+    """The kind of each edit between the closest readings of the two."""
+    closest = plain = sounds_of(wanted), sounds_of(got)
+    if all(plain) and max(map(len, plain)) <= _LONGEST_REREAD:
+        scripts = sorted(rules.readings(text_of(wanted)) - {""})
+        heards = sorted(rules.readings(text_of(got), transcript=True) - {""})
+        pairs = [plain, *product(scripts, heards)]
+        closest = min(pairs, key=lambda pair: Levenshtein.distance(*pair))
+        if 0 < Levenshtein.distance(*closest) == len(closest[1]) - len(closest[0]):
+            closest = plain  # a far-fetched reading must not turn a wrong word into a slip
+    return [edit.tag for edit in Levenshtein.editops(*closest)]
+
+
+def _with_written_script(
+    rules: Language, written: list[Word], spoken: str, got: list[Word], found: list[_Placed]
+) -> list[_Placed]:
+    """Corrects what was found against a reading by what the written script shows.
+
+    Whisper may write the very word whose reading the user gave, which is right if it stands where
+    the script has it. And a reading in kana does not show that a word is a number.
+    """
+    copied = _copied_words(written, got)
+    found = [
+        (b, mismatch)
+        for b, mismatch in found
+        if not (mismatch.script and mismatch.heard and all(copied[b]))
+        or mismatch.heard.strip() in spoken
+    ]
+    if not any(word.quantity for word in written):
+        return found
+    against_written = _compare(rules, written, got)
+    for number in against_written:
+        script, heard = number[1].script, number[1].heard
+        touched = [one for one in found if _touch(one, number)]
+        # Where the transcript agrees with the reading, only a number that sounds the same is wrong.
+        wrong = touched or rules.sounds(script) == rules.sounds(heard)
+        if wrong and rules.confusion(script, heard) == "number":
+            instead = [w for w in against_written if any(_touch(w, t) for t in (number, *touched))]
+            found = [one for one in found if one not in touched + instead] + instead
+    return sorted(found, key=lambda one: one[0].start)
+
+
+def _touch(one: _Placed, other: _Placed) -> bool:
+    return bool(one[0].start <= other[0].stop and other[0].start <= one[0].stop)
+
+
+def _copied_words(written: list[Word], got: list[Word]) -> list[bool]:
+    """Whether each heard word is the script's own at that place, with nothing lost beside it."""
+    ends = [0, *accumulate(len(bare(word.text)) for word in got)]
+    spelled = ("".join(bare(word.text) for word in words) for words in (written, got))
+    changes = [change for change in Levenshtein.opcodes(*spelled) if change.tag != "equal"]
+    return [
+        not any(
+            start <= change.dest_start <= end
+            if change.tag == "delete"
+            else change.dest_start < end and start < change.dest_end
+            for change in changes
+        )
+        for start, end in pairwise(ends)
+    ]
 
 
 def divide(rules: Language, script: str, transcripts: list[str]) -> list[str]:
     """Cuts a script into the parts that were heard in consecutive pieces of one clip."""
     words = rules.words(script)
-    pieces = [_sounds(rules.words(transcript)) for transcript in transcripts]
-    matches = Levenshtein.opcodes(_sounds(words), "".join(pieces))
+    pieces = [sounds_of(rules.words(transcript)) for transcript in transcripts]
+    matches = Levenshtein.opcodes(sounds_of(words), "".join(pieces))
     ends, cuts = _boundaries(words), [0]
     for heard_end in accumulate(map(len, pieces[:-1])):
         at = max((m for m in matches if m.dest_start <= heard_end), key=lambda m: m.src_start)
         position = min(at.src_start + heard_end - at.dest_start, at.src_end)
         cuts.append(min(range(cuts[-1], len(ends)), key=lambda i: (abs(ends[i] - position), -i)))
-    return [_text(words[a:b]) for a, b in zip(cuts, [*cuts[1:], len(words)], strict=True)]
-
-
-def _text(words: list[Word]) -> str:
-    return "".join(word.text for word in words)
-
-
-def _sounds(words: list[Word]) -> str:
-    return "".join(word.sounds for word in words)
+    return [text_of(words[a:b]) for a, b in zip(cuts, [*cuts[1:], len(words)], strict=True)]
 
 
 def _boundaries(words: list[Word]) -> list[int]:
     return [0, *accumulate(len(word.sounds) for word in words)]
 
 
-_Cut = tuple[int, int]  # a word's index in the script and in the transcript
-_Region = tuple[slice, slice]
-
-
 def _regions(wanted: list[Word], got: list[Word]) -> list[tuple[_Region, _Region]]:
     """What lies between the runs of whole words that sound alike, and that with its neighbours."""
+    # A number is aligned by its value too, since 四日 and 八日 differ only in length of sound.
+    wanted, got = ([Word(w.text, w.sounds + w.value) for w in words] for words in (wanted, got))
+    script, heard = sounds_of(wanted), sounds_of(got)
     a_word = {end: index for index, end in enumerate(_boundaries(wanted))}
     b_word = {end: index for index, end in enumerate(_boundaries(got))}
-    runs: list[list[_Cut]] = [[(0, 0)] * 2]
-    for match in Levenshtein.opcodes(_sounds(wanted), _sounds(got)).as_matching_blocks():
+    runs: list[list[_Cut]] = []
+    for match in Levenshtein.opcodes(script, heard).as_matching_blocks():
         shared = [
             (a_word[match.a + i], b_word[match.b + i])
             for i in range(match.size + 1)
@@ -88,9 +166,12 @@ def _regions(wanted: list[Word], got: list[Word]) -> list[tuple[_Region, _Region
         ]
         if len(shared) > 1:
             runs.append(shared)
-    runs.append([(len(wanted), len(got))] * 2)
+    matched = sum(len(sounds_of(wanted[run[0][0] : run[-1][0]])) for run in runs)
+    if len(runs) > _MAX_CHANCE_RUNS and matched < _RELATED_SHARE * max(len(script), len(heard)):
+        runs = []
+    runs = [[(0, 0)] * 2, *runs, [(len(wanted), len(got))] * 2]
     regions = [(_between(x[-1], y[0]), _between(x[-2], y[1])) for x, y in pairwise(runs)]
-    return [((a, b), wide) for (a, b), wide in regions if _sounds(wanted[a]) != _sounds(got[b])]
+    return [((a, b), wide) for (a, b), wide in regions if sounds_of(wanted[a]) != sounds_of(got[b])]
 
 
 def _between(start: _Cut, end: _Cut) -> _Region:
