@@ -225,3 +225,9 @@ def test_a_server_names_its_weights(tmp_path, serve):
         identity(tmp_path, engine="voicevox", url=url, speaker="u-1")
         == "めい 1.0.0 on engine 1.1.0"
     )
+
+
+def test_a_script_is_never_a_batch_files_argument(tmp_path, monkeypatch):
+    monkeypatch.setattr("harness.engines.command.WINDOWS", True)
+    (answer,) = speak(tmp_path, engine="command", command=["say.BAT", "{text}"])
+    assert "read the script from standard input" in answer

@@ -23,11 +23,12 @@ def waits(monkeypatch):
 
 
 VOICES = {
-    "style-bert-vits2": (servers.style_bert_vits2, {"model": "mei", "styles": "all"}),
+    "style-bert-vits2": (servers.StyleBertVits2(), {"model": "mei", "styles": "all"}),
     "voicevox": (servers.voicevox, {"speaker": "めい", "styles": "all", "concurrency": 2}),
     "openai": (
-        servers.openai,
+        servers.Irodori(),
         {
+            "model": "irodori-tts",
             "api_key_env": "SPEECH_KEY",
             "body": {"irodori": {"seed": "{seed}", "ref_wav": "{reference}"}},
             "params": {"reference": "refs/mei.wav"},
@@ -37,7 +38,8 @@ VOICES = {
     "http": (
         servers.gpt_sovits,
         {
-            "body": {"text": "{text}", "text_lang": "{language}", "ref_audio_path": "{style}.wav"},
+            "body": {"text": "{text}", "text_lang": "{language}", "ref_audio_path": "{style}.wav"}
+            | {"prompt_lang": "ja", "prompt_text": "はい。"},
             "styles": ["neutral", "joy"],
         },
     ),
@@ -60,7 +62,7 @@ def test_each_engine_passes_the_gate(project, serve, monkeypatch, engine):
     if engine == "http":
         assert server.calls[0].query == {"weights_path": "a"}
     if engine == "openai":
-        fields = server.calls[-1].body["irodori"]
+        fields = [call for call in server.calls if call.body][-1].body["irodori"]
         assert (type(fields["seed"]), fields["ref_wav"]) == (int, "refs/mei.wav")
 
 
@@ -85,8 +87,11 @@ def test_init_lists_a_servers_voices(project, serve, monkeypatch, capsys, engine
     [
         ("style-bert-vits2", {"model": "mai"}, "no model 'mai'; did you mean 'mei'?"),
         ("style-bert-vits2", {"model": "mei", "style": "sad"}, "has no style 'sad'"),
-        ("style-bert-vits2", {"model": "mei", "language": "en"}, "answered 500: Internal Server"),
-        ("style-bert-vits2", {"model": "mei", "text": "あ" * 101}, "string_too_long"),
+        ("style-bert-vits2", {"model": "mei", "language": "en"}, "Error. A JP-Extra model speaks"),
+        ("style-bert-vits2", {"model": "mei", "reference": "a.wav"}, "needs pyannote.audio"),
+        ("style-bert-vits2", {"model": "mei", "speaker": "ken"}, "speaker_name=ken not found"),
+        ("style-bert-vits2", {"model": "mei", "text": "あ" * 101}, "raise `server.limit`"),
+        ("voicevox", {"speaker": "うた"}, "only has styles for singing"),
         ("voicevox", {"speaker": "ずんだもん"}, "no speaker 'ずんだもん'"),
         ("voicevox", {"speaker": "u-1", "params": {"speed": 2}}, "no field 'speed'"),
         ("openai", {"api_key_env": "NOT_SET_ANYWHERE"}, "NOT_SET_ANYWHERE is not set"),
@@ -102,7 +107,7 @@ def test_a_servers_refusal_is_named(tmp_path, serve, engine, options, message):
 def test_style_vectors_are_the_embedding(tmp_path, serve):
     np.save(tmp_path / "vectors.npy", [[1.0, 2.0], [3.0, 4.0]])
     options = {"model": "mei", "style": "joy", "style_vectors": "vectors.npy"}
-    url = serve(servers.style_bert_vits2).url
+    url = serve(servers.StyleBertVits2()).url
     assert speak(tmp_path, engine="style-bert-vits2", url=url, **options)[0].embedding == (3, 4)
 
 
@@ -190,7 +195,7 @@ def test_a_script_stays_text_in_a_url(tmp_path, serve):
 
 def test_keys_appear_in_no_output(project, serve, monkeypatch):
     monkeypatch.setenv("SPEECH", "sk-wrong-1234")
-    url = serve(servers.openai).url
+    url = serve(servers.Irodori()).url
     project.configure(
         {
             "a": {"engine": "openai", "url": url, "api_key_env": "SPEECH"},

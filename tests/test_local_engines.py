@@ -243,3 +243,12 @@ def test_doctor_tries_every_part(project, capsys):
     assert "ok     a engine: speaks neutral" in printed
     assert "ERROR  b engine: style neutral: RuntimeError" in printed
     assert main(["init"]) == 2
+
+
+def test_piper_on_cuda_does_not_search_again_for_each_length(tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CUDAExecutionProvider"])
+    monkeypatch.setattr("onnxruntime.InferenceSession", lambda *given: asked.extend(given[2]))
+    monkeypatch.setattr("harness.engines.piper.resolve_device", lambda wanted: "cuda:1")
+    speak(tmp_path, engine="piper", model="en_US-john-medium")
+    assert asked[0][1] == {"device_id": "1", "cudnn_conv_algo_search": "HEURISTIC"}

@@ -11,11 +11,11 @@ from pydantic import Field
 
 from harness.audio import Audio, decode_audio, read_audio
 from harness.engines.base import Engine, Options, Request
-from harness.engines.process import Process
+from harness.engines.process import WINDOWS, Process
 from harness.engines.template import fill_known, fill_text, values_of
 from harness.engines.weights import named_paths
 from harness.support.devices import resolve_device
-from harness.support.errors import ClipError
+from harness.support.errors import ClipError, EngineError
 
 
 class CommandOptions(Options):
@@ -58,6 +58,11 @@ class Command(Engine[CommandOptions]):
         if values.get("text", "").startswith("-"):  # or it would be read as an option
             values = values | {"text": " " + values["text"]}
         program, *rest = (fill_text(part, values) for part in options.command)
+        if WINDOWS and program.lower().endswith((".bat", ".cmd")) and _uses(options, "text"):
+            raise EngineError(
+                "Windows would read a script's & and % as commands in a batch file's arguments; "
+                "leave out {text} and read the script from standard input"
+            )
         return [sys.executable if program == "python" else program, *rest]
 
     def _run(self, options: CommandOptions, values: dict[str, Any]) -> bytes:

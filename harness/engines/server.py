@@ -49,6 +49,14 @@ class ServerOptions(Options):
 ServerOptionsT = TypeVar("ServerOptionsT", bound=ServerOptions)
 
 
+class StatusError(ClipError):
+    """The server refused one request."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 class _TransientError(Exception):
     def __init__(self, final: ClipError, wait: float | None = None) -> None:
         self.final, self.wait = final, wait
@@ -64,7 +72,9 @@ class Server(Engine[ServerOptionsT]):
         self.concurrency = options.concurrency
         headers = {name: fill_text(value, {}) for name, value in options.headers.items()}
         timeout = httpx.Timeout(options.timeout, connect=min(options.timeout, CONNECT_SECONDS))
-        self.client = httpx.Client(headers=headers, timeout=timeout)
+        # A client with its own transport ignores HTTP_PROXY, which cannot reach this machine.
+        direct = httpx.HTTPTransport() if is_loopback(options.url) else None
+        self.client = httpx.Client(headers=headers, timeout=timeout, transport=direct)
 
     @classmethod
     def shared_resource(cls, options: ServerOptionsT) -> str | None:
@@ -129,7 +139,7 @@ class Server(Engine[ServerOptionsT]):
             message = f"{place} answered {status}: {_excerpt(body)}"
             if status in _TRANSIENT:
                 raise _TransientError(EngineTimeoutError(message), _retry_after(response.headers))
-            raise EngineError(message) if status in (401, 403) else ClipError(message)
+            raise EngineError(message) if status in (401, 403) else StatusError(message, status)
         if response.headers.get("x-audio-truncated") == "true":
             raise ClipError(f"{place} says that it truncated the audio")
         return bytes(body)
@@ -145,6 +155,10 @@ def server_address(url: str) -> str:
         return url  # a variable in it is not set, which the first request will say
     host = "localhost" if _LOOPBACK.fullmatch(parts["host"]) else parts["host"]
     return f"{host}:{parts['port'] or (443 if parts['secure'] else 80)}"
+
+
+def is_loopback(url: str) -> bool:
+    return server_address(url).startswith("localhost:")
 
 
 def _public(url: str) -> str:

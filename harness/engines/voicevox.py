@@ -64,5 +64,11 @@ class Voicevox(Server[VoicevoxOptions]):
         return self.audio("POST", url, params=style, json=query | options.params)
 
     def discover(self) -> dict[str, dict[str, Any]]:
-        styles = {s["name"]: list(self._style_ids(s["speaker_uuid"])) for s in self._speakers}
-        return {name: {"speaker": name, "styles": found} for name, found in styles.items() if found}
+        names, voices = [speaker["name"] for speaker in self._speakers], {}
+        for speaker in self._speakers:
+            name, uuid = speaker["name"], speaker["speaker_uuid"]
+            if styles := list(self._style_ids(uuid)):
+                # AivisSpeech can hold several models of one name.
+                voice, key = (name, name) if names.count(name) == 1 else (f"{name}-{uuid}", uuid)
+                voices[voice] = {"speaker": key, "styles": styles}
+        return voices
