@@ -24,7 +24,7 @@ def load_model(checkout: Path, weights: Path, device: str):
 
     # The server applies the user's dictionary too. The worker compiles it to a file of its own,
     # since Windows cannot replace the one that a running server or editor has open.
-    update_dict(compiled_dict_path=checkout.resolve() / "dict_data" / f"{weights.stem}.dic")
+    update_dict(compiled_dict_path=checkout.resolve() / "dict_data" / f"{weights.parent.name}.dic")
     config, vectors = weights.with_name("config.json"), weights.with_name("style_vectors.npy")
     return TTSModel(weights, config, vectors, device)
 

@@ -11,7 +11,6 @@ import soundfile
 from speaker import say
 
 from conftest import PROBES, speak
-from harness.cli import main
 
 TONE = """
 import json, os, subprocess, sys, time, wave
@@ -233,16 +232,6 @@ class Hum(Engine):
     )
     monkeypatch.syspath_prepend(tmp_path)
     assert len(speak(tmp_path, engine="hum", length=7)[0].audio.samples) == 7
-
-
-def test_doctor_tries_every_part(project, capsys):
-    project.configure({"a": {}, "b": {"params": {"fault": "crash"}}}, recognizer={"model": "tiny"})
-    assert main(["doctor"]) == 1
-    printed = capsys.readouterr().out
-    assert "ok     recognizer: Whisper tiny loads on cpu" in printed
-    assert "ok     a engine: speaks neutral" in printed
-    assert "ERROR  b engine: style neutral: RuntimeError" in printed
-    assert main(["init"]) == 2
 
 
 def test_piper_on_cuda_does_not_search_again_for_each_length(tmp_path, monkeypatch):

@@ -50,6 +50,8 @@ class Command(Engine[CommandOptions]):
     def weight_paths(self, options: CommandOptions) -> list[Path]:
         values = {**options.params, "voice": self.context.voice}
         command = [fill_known(part, values) for part in options.command]
+        if Path(command[0]).name.startswith("python"):
+            del command[0]
         return list(named_paths([command, options.params], self.context.folder))
 
     def _arguments(self, options: CommandOptions, values: dict[str, Any]) -> list[str]:

@@ -144,7 +144,7 @@ class StyleBertVits2(Server[StyleBertVits2Options]):
         return list(map(float, vectors[self._model["style2id"][request.style]]))
 
     def discover(self) -> dict[str, dict[str, Any]]:
-        voices = {}
+        voices: dict[str, dict[str, Any]] = {}
         for name, model in self._models().items():
             keys = {"model": name, "styles": list(model["style2id"])}
             if len(speakers := model["spk2id"]) > 1:
