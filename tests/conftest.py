@@ -49,7 +49,7 @@ def recognizer():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(module, "Listener", functools.cache(module.Listener))
-        yield module.Listener("small", "cpu")
+        yield module.Listener("small", "cpu", "auto")
 
 
 class Project:

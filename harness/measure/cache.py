@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from harness.model.measurements import Measurements
 
@@ -28,13 +28,18 @@ class Cache:
         self._max_entries = max_entries
 
     def load(self, keys: list[str]) -> dict[str, Measurements]:
+        """An entry that is damaged, or no longer reads as measurements, is a miss."""
         found = {}
         with contextlib.suppress(sqlite3.Error, OSError), self._database() as database:
             for key in keys:
-                query = "UPDATE entries SET used = ? WHERE key = ? RETURNING value, digest"
-                for value, digest in database.execute(query, (time.time(), key)).fetchall():
+                query = "SELECT value, digest FROM entries WHERE key = ?"
+                for value, digest in database.execute(query, (key,)).fetchall():
                     if isinstance(value, bytes) and digest == _digest(key, value):
-                        found[key] = _JSON.validate_json(value)
+                        with contextlib.suppress(ValidationError):
+                            found[key] = _JSON.validate_json(value)
+            # This comes last, since it fails where the cache is read-only.
+            used = [(time.time(), key) for key in found]
+            database.executemany("UPDATE entries SET used = ? WHERE key = ?", used)
         return found
 
     def store(self, entries: dict[str, Measurements]) -> None:

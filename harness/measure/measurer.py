@@ -17,6 +17,7 @@ from harness.measure.timeline import build_timeline
 from harness.measure.whisper.recognizer import WhisperRecognizer
 from harness.model.measurements import Measurements
 from harness.model.script import Script
+from harness.support.devices import Precision
 
 _PACKAGE = Path(__file__).parent.parent
 _MEASURING_CODE = ("measure/**/*.py", "audio.py", "model/measurements.py", "model/script.py")
@@ -28,15 +29,21 @@ class ScriptedAudio(NamedTuple):
     script: Script
 
 
-def open_recognizer(model: str, device: str) -> Recognizer:
-    return WhisperRecognizer(model, device)
+def open_recognizer(model: str, device: str, precision: Precision = "auto") -> Recognizer:
+    return WhisperRecognizer(model, device, precision)
 
 
 class Measurer:
     """The recognizer loads its model only when a clip is not in the cache."""
 
-    def __init__(self, model: str = "small", device: str = "auto", cache: bool = True) -> None:
-        self.recognizer = open_recognizer(model, device)
+    def __init__(
+        self,
+        model: str = "small",
+        device: str = "auto",
+        cache: bool = True,
+        precision: Precision = "auto",
+    ) -> None:
+        self.recognizer = open_recognizer(model, device, precision)
         self._cache = Cache(default_folder() if cache else None)
         self._fingerprint = _fingerprint(self.recognizer)
 

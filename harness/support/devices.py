@@ -2,12 +2,18 @@
 
 import gc
 import os
+import platform
 import shutil
 import sys
+from typing import Literal, get_args
 
 from harness.support.errors import VoicesError
 
 PATTERN = r"^(auto|cpu|cuda(:\d+)?)$"
+
+# The arithmetic of the recognizer's linear layers. `auto` is the fastest that the device has.
+Precision = Literal["auto", "int8", "bf16", "fp16", "fp32"]
+PRECISIONS: tuple[Precision, ...] = get_args(Precision)
 
 
 def resolve_device(wanted: str) -> str:
@@ -29,11 +35,16 @@ def resolve_device(wanted: str) -> str:
 
 
 def device_kind(wanted: str) -> str:
-    """Differs between machines on which `wanted` may resolve differently, and needs no torch."""
-    if wanted != "auto":
-        return wanted.partition(":")[0]
-    hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
-    return "cuda, if usable" if shutil.which("nvidia-smi") and not hidden else "cpu"
+    """Differs between machines on which `wanted` may compute differently, and needs no torch."""
+    import numpy as np
+
+    if wanted.startswith("cuda"):
+        return "cuda"
+    instructions = np.show_config("dicts").get("SIMD Extensions", {}).get("found")
+    limits = [os.environ.get(name) for name in ("ONEDNN_MAX_CPU_ISA", "ATEN_CPU_CAPABILITY")]
+    hidden = wanted == "cpu" or os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
+    maybe_cuda = not hidden and bool(shutil.which("nvidia-smi"))
+    return repr((platform.machine(), instructions, limits, maybe_cuda))
 
 
 def threads() -> int | None:

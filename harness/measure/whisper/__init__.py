@@ -1,1 +1,1 @@
-"""Whisper: weights, encoding, decoding and alignment. Only `source` loads without torch."""
+"""Whisper: weights, encoding, decoding and alignment. `recognizer` imports without torch."""

@@ -5,18 +5,22 @@ frames and a margin, and in each layer they also attend to what is kept of the r
 so both encoder and decoder see the 1,500 positions that they were trained on.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
-from whisper.audio import HOP_LENGTH, N_FFT, N_SAMPLES_PER_TOKEN, mel_filters
-from whisper.model import MultiHeadAttention, Whisper
 
-from harness.measure.whisper.attention import Memory, Padding, Rows
+from harness.measure.whisper.assets import mel_filters
+from harness.measure.whisper.attention import Memory, Rows
+from harness.measure.whisper.padding import Padding
+from harness.measure.whisper.weights import Whisper
 
+FFT_SAMPLES = 400
+HOP_SAMPLES = 160
+FRAME_SAMPLES = 2 * HOP_SAMPLES
 MARGIN_FRAMES = 25
 # Whisper floors its log-mel input 8 below the loudest bin. Every clip is brought to one level,
 # so that all share the floor that the padding was encoded with.
@@ -26,71 +30,89 @@ MEL_RANGE = 8.0
 
 @dataclass(frozen=True)
 class Encoded:
-    """What the decoder attends to in each of its layers."""
+    """A batch of clips, as the decoder attends to them in each of its layers."""
 
     layers: list[Memory]
-    silence: list[Memory]  # the same with no clip at all
-    frames: list[int]  # each clip's own
-
-    def clip(self, row: int) -> "Encoded":
-        return Encoded([m.row(row) for m in self.layers], self.silence, [self.frames[row]])
+    padding: list[Padding]
+    frames: list[int]  # each clip's own, with the margin
+    # The outputs of the tapped blocks, by the block's index from 0: for each clip, frame, channel.
+    states: dict[int, Sequence[Tensor]] = field(default_factory=dict)
 
     def muted(self) -> "Encoded":
-        return Encoded(self.silence, self.silence, [0])
+        """As many rows of silence."""
+        count = len(self.frames)
+        return Encoded([layer.alone(count) for layer in self.padding], self.padding, [0] * count)
 
 
 class Encoder:
-    def __init__(self, model: Whisper) -> None:
+    def __init__(self, model: Whisper, padding: Sequence[Padding] = ()) -> None:
+        """`padding` is that of an earlier encoder of this model, and spares computing it."""
         self.model = model
-        self.window: int = model.dims.n_audio_ctx
-        self._padding: dict[MultiHeadAttention, Padding] = {}
-        floor = torch.full((model.dims.n_mels, 2 * self.window), MEL_PEAK - MEL_RANGE)
-        self._encode([floor], [self.window])  # the first pass leaves each layer's padding
-        self._silence = [self._padding[block.cross_attn].alone() for block in model.decoder.blocks]
+        self.window = model.dims.n_audio_ctx
+        self.padding = list(padding)  # of the encoder's layers, and then of the decoder's
+        if not self.padding:
+            floor = torch.full((model.dims.n_mels, 2 * self.window), MEL_PEAK - MEL_RANGE)
+            self._encode([floor], [self.window], ())  # the first pass leaves each layer's padding
 
     def frames(self, samples: int, full_window: bool) -> int:
         """The number of positions computed for a clip."""
-        own = -(-samples // N_SAMPLES_PER_TOKEN) + MARGIN_FRAMES
+        own = -(-samples // FRAME_SAMPLES) + MARGIN_FRAMES
         return self.window if full_window else min(own, self.window)
 
-    def __call__(self, clips: Sequence[np.ndarray], full_window: bool = False) -> Encoded:
-        """Encodes 16 kHz clips of at most 30 s. No clip's result depends on the others."""
+    def __call__(
+        self, clips: Sequence[np.ndarray], full_window: bool = False, taps: Collection[int] = ()
+    ) -> Encoded:
+        """Encodes 16 kHz clips of at most 30 s. No clip's result depends on the others.
+
+        The outputs of the blocks in `taps` are kept in the result's `states`.
+        """
         frames = [self.frames(len(clip), full_window) for clip in clips]
         mels = [self._log_mel(clip, n) for clip, n in zip(clips, frames, strict=True)]
-        return Encoded(self._encode(mels, frames), self._silence, frames)
+        return self._encode(mels, frames, taps)
 
     def _log_mel(self, clip: np.ndarray, frames: int) -> Tensor:
         # Two frames beyond the clip's own keep the convolutions' zero padding out of its states.
-        length = min(frames + 2, self.window) * N_SAMPLES_PER_TOKEN
+        length = min(frames + 2, self.window) * FRAME_SAMPLES
         audio = F.pad(torch.from_numpy(clip).float(), (0, length - len(clip)))
-        spectrum = torch.stft(
-            audio, N_FFT, HOP_LENGTH, window=torch.hann_window(N_FFT), return_complex=True
-        )
-        power = mel_filters("cpu", self.model.dims.n_mels) @ spectrum[:, :-1].abs() ** 2
-        mel: Tensor = power.clamp(min=1e-30).log10()
+        window = torch.hann_window(FFT_SAMPLES)
+        spectrum = torch.stft(audio, FFT_SAMPLES, HOP_SAMPLES, window=window, return_complex=True)
+        power = spectrum.real.square() + spectrum.imag.square()
+        mel = torch.from_numpy(mel_filters(self.model.dims.n_mels)) @ power[:, :-1]
+        mel = mel.clamp(min=1e-30).log10()
         return (mel - mel.max()).clamp(min=-MEL_RANGE) + MEL_PEAK
 
-    def _encode(self, mels: list[Tensor], frames: list[int]) -> list[Memory]:
-        encoder = self.model.encoder
+    def _encode(self, mels: list[Tensor], frames: list[int], taps: Collection[int]) -> Encoded:
+        model, rows = self.model, Rows(frames, self.model.device)
         x = torch.cat([self._embed(mel, n) for mel, n in zip(mels, frames, strict=True)])
-        rows = Rows(frames, self.model.dims.n_audio_head, x.device)
-        for block in encoder.blocks:
-            normed = block.attn_ln(x)
-            queries = rows.grid(block.attn.query(normed))
-            x += block.attn.out(rows.flat(self._memory(block.attn, normed, rows).attend(queries)))
-            x += block.mlp(block.mlp_ln(x))
-        states = encoder.ln_post(x)
-        return [self._memory(block.cross_attn, states, rows) for block in self.model.decoder.blocks]
+        x = F.gelu(model.audio.conv2(x)) + model.audio.positions[rows.places[1]]
+        width, states = x.shape[1], {}
+        for layer, block in enumerate(model.encoder_blocks):
+            projected = block.query_key_value(block.attn_ln(x))
+            memory = self._memory(layer, projected[:, width:], model.dims.n_audio_head, rows)
+            x += block.out(memory.attend(projected[:, :width], rows))
+            block.add_feed_forward(x)
+            if layer in taps:
+                states[layer] = x.clone().split(frames)
+        x, first = model.audio.ln_post(x), len(model.encoder_blocks)
+        layers = [
+            self._memory(layer, block.cross_key_value(x), model.dims.n_text_head, rows)
+            for layer, block in enumerate(model.decoder_blocks, first)
+        ]
+        return Encoded(layers, self.padding[first:], frames, states)
 
-    def _memory(self, attention: MultiHeadAttention, x: Tensor, rows: Rows) -> Memory:
-        keys, values = rows.grid(attention.key(x)), rows.grid(attention.value(x))
-        if attention not in self._padding:
-            self._padding[attention] = Padding(keys[0], values[0])
-        return self._padding[attention].with_own(keys, values, rows.lengths)
+    def _memory(self, layer: int, keys_values: Tensor, heads: int, rows: Rows) -> Memory:
+        keys_values = keys_values.unflatten(1, (2, heads, -1))
+        if layer == len(self.padding):
+            self.padding.append(Padding.of(keys_values))
+        return self.padding[layer].memory(keys_values, rows)
 
     def _embed(self, mel: Tensor, frames: int) -> Tensor:
-        encoder = self.model.encoder
-        x = ((mel + 4) / 4).to(encoder.conv1.weight)
-        x = F.gelu(encoder.conv2(F.gelu(encoder.conv1(x))))
-        positions: Tensor = encoder.positional_embedding
-        return x.T[:frames] + positions[:frames]
+        """The first convolution, arranged as the input of the second."""
+        weight, bias = self.model.audio.conv1
+        x = ((mel.T + 4) / 4).to(weight, non_blocking=True)
+        return _windows(F.gelu(F.linear(_windows(x, 1), weight, bias)), 2)[:frames]
+
+
+def _windows(x: Tensor, stride: int) -> Tensor:
+    """Each position with its two neighbours, which makes a convolution a linear layer."""
+    return F.pad(x, (0, 0, 1, 1)).unfold(0, 3, stride).flatten(1)

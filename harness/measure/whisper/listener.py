@@ -1,11 +1,14 @@
 """Listens to clips: what was said, how sure Whisper is of each difference, and when."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import accumulate, groupby
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate, groupby, islice
+from typing import TypeVar
 
 import numpy as np
 import torch
+from torch.nn.attention import sdpa_kernel
 
 from harness.audio import ANALYSIS_RATE as RATE
 from harness.measure.acoustics.frames import STEP
@@ -14,168 +17,276 @@ from harness.measure.text import language_rules
 from harness.measure.text.compare import Mismatch, divide, mismatches
 from harness.measure.timeline import Alignment
 from harness.measure.whisper.alignment import FRAME_SECONDS, align
+from harness.measure.whisper.arithmetic import NotFiniteError
+from harness.measure.whisper.attention import KERNELS
 from harness.measure.whisper.decoder import Decoder
-from harness.measure.whisper.encoder import Encoded, Encoder
+from harness.measure.whisper.encoder import Encoded
 from harness.measure.whisper.pieces import cut_into_pieces
-from harness.measure.whisper.weighing import weigh
+from harness.measure.whisper.prepared import prepared_encoder
+from harness.measure.whisper.source import weight_files
+from harness.measure.whisper.weighing import Question, weigh
 from harness.measure.whisper.weights import load_whisper
+from harness.measure.whisper.workers import (
+    TEXT_LOCK,
+    in_parallel,
+    unless_out_of_memory,
+    worker_count,
+)
 from harness.model.measurements import Difference, Hearing, Span
 from harness.model.script import Script
-from harness.support.devices import threads
+from harness.support.devices import Precision, release_memory, threads
 from harness.support.errors import VoicesError
 
 LONGEST_PIECE = 28 * RATE
+_SHORTEST_LIMIT = 8 * RATE  # a wordy script makes the pieces shorter, down to this
 _PIECE_TOKENS = 300  # of a letter-by-letter script; the decoder has room for 443
+_TOKENS_PER_SECOND = 20  # more than anyone says
+_BATCH_FRAMES = {"cpu": 1_100, "cuda": 12_000}
+_CERTAIN = 99  # nats of evidence
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True, eq=False)
+class _Piece:
+    """A clip, or a part of a long one, that fits Whisper's window."""
+
+    samples: np.ndarray
+    script: Script
+    start: float = 0  # seconds into the clip
+    draft: list[int] | None = None  # for speculative decoding, in place of the script
+    transcript: str | None = None  # if it is known already
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / RATE
+
+    @property
+    def max_tokens(self) -> int:
+        return int(_TOKENS_PER_SECOND * (self.seconds + 1))
 
 
 class Listener:
-    def __init__(self, source: str, device: str) -> None:
+    def __init__(self, source: str, device: str, precision: Precision = "auto") -> None:
         if count := threads():
             torch.set_num_threads(count)
-        self.model = load_whisper(source, device)
-        self.batch_frames = 12_000 if device.startswith("cuda") else 1_600
+        self._source, self._device = source, device
+        self._load(precision)
+        self._most_frames = self.batch_frames = _BATCH_FRAMES[self.model.device.type]
+
+    def _load(self, precision: Precision) -> None:
         self._decoders: dict[str, Decoder] = {}
-        with torch.inference_mode():
-            self.encoder = Encoder(self.model)
+        with unless_out_of_memory(), torch.inference_mode(), sdpa_kernel(KERNELS):
+            weights = weight_files(self._source).fingerprint
+            self.encoder = prepared_encoder(
+                load_whisper(self._source, self._device, precision), weights
+            )
+            self.model = self.encoder.model
+            return
+        release_memory()
+        raise VoicesError(
+            f"the recognizer {self._source!r} does not fit into the memory of {self._device}. "
+            "Free some, use fewer workers, or choose another device or a smaller model."
+        )
 
     def decoder(self, language: str) -> Decoder:
         if language not in self._decoders:
             self._decoders[language] = Decoder(self.model, language)
         return self._decoders[language]
 
-    @torch.inference_mode()
     def listen(self, clips: Sequence[Utterance], full_window: bool = False) -> list[Heard]:
-        plans = [self._pieces(clip, full_window) for clip in clips]
-        heard = iter(self._listen([clip for plan in plans for _, clip in plan], full_window))
-        return [_joined([(start, next(heard)) for start, _ in plan]) for plan in plans]
+        """If Whisper's scores are not finite, it listens in fp32 from then on."""
+        self.batch_frames = min(2 * self.batch_frames, self._most_frames)  # memory may be free now
+        try:
+            with sdpa_kernel(KERNELS):
+                plans = [self._pieces(clip, full_window) for clip in clips]
+                pieces = [piece for plan in plans for piece in plan]
+                heard = iter(self._in_batches(self._listen_to_batch, pieces, full_window))
+            return [_joined([(piece.start, next(heard)) for piece in plan]) for plan in plans]
+        except NotFiniteError:
+            if self.model.arithmetic.precision == "fp32":
+                raise VoicesError(
+                    f"the recognizer {self._source!r} computes NaN on {self._device}, even in "
+                    "fp32. Its weights may be damaged."
+                ) from None
+        self._load("fp32")
+        return self.listen(clips, full_window)
 
-    def _pieces(self, clip: Utterance, full_window: bool) -> list[tuple[float, Utterance]]:
-        """The clip as pieces that fit, each with its start and its part of the script."""
-        script, size = clip.script, len(clip.samples)
-        tokens = sum(map(len, self._letter_tokens(script)))
-        longest = min(LONGEST_PIECE, max(8 * RATE, size * _PIECE_TOKENS // max(1, tokens)))
+    def _pieces(self, clip: Utterance, full_window: bool) -> list[_Piece]:
+        """The clip as pieces that fit, each with its part of the script."""
+        script, size, decoder = clip.script, len(clip.samples), self.decoder(clip.script.language)
+        longest = _SHORTEST_LIMIT
+        if size > longest:
+            letters = language_rules(script.language).letters(script.spoken)
+            tokens = sum(len(decoder.encode(letter.text)) for letter in letters)
+            longest = min(LONGEST_PIECE, max(longest, size * _PIECE_TOKENS // max(1, tokens)))
         if size <= longest:
-            return [(0, clip)]
-        cuts = cut_into_pieces(clip.samples, longest)
-        unscripted = replace(script, text="", spoken="")
-        first = self._listen(
-            [Utterance(clip.samples[cut], unscripted) for cut in cuts], full_window
-        )
-        transcripts = [script.as_spoken(hearing.text) for hearing, _ in first]
-        parts = divide(language_rules(script.language), script.spoken, transcripts)
+            return [_Piece(clip.samples, script)]
+        pieces = []
+        for cut in cut_into_pieces(clip.samples, longest):
+            # Until the script is divided, the draft is the text that an even pace would put here.
+            first, last = (len(script.text) * at // size for at in (cut.start, cut.stop))
+            slack = (last - first) // 2
+            draft = decoder.sentence(script.text[max(0, first - slack) : last + slack])
+            pieces.append(_Piece(clip.samples[cut], script, cut.start / RATE, draft=draft))
+        transcripts = self._in_batches(self._transcribe_batch, pieces, full_window)
+        spoken = [script.as_spoken(text) for text in transcripts]
+        parts = map(str.strip, divide(language_rules(script.language), script.spoken, spoken))
         return [
-            (
-                cut.start / RATE,
-                Utterance(clip.samples[cut], replace(script, text=part, spoken=part)),
-            )
-            for cut, part in zip(cuts, map(str.strip, parts), strict=True)
+            replace(piece, script=replace(script, text=part, spoken=part), transcript=text)
+            for piece, part, text in zip(pieces, parts, transcripts, strict=True)
         ]
 
-    def _listen(self, clips: list[Utterance], full_window: bool) -> list[Heard]:
-        heard: dict[Utterance, Heard] = {}
-        while waiting := [clip for clip in clips if clip not in heard]:
-            try:
-                for batch in self._batches(waiting, full_window):
-                    heard.update(zip(batch, self._listen_to_batch(batch, full_window), strict=True))
-            except torch.OutOfMemoryError as error:
-                if len(batch) == 1:
-                    raise VoicesError("the recognizer ran out of memory on one clip") from error
-                self.batch_frames = sum(self._frames(clip, full_window) for clip in batch) // 2
-        return [heard[clip] for clip in clips]
+    def _in_batches(
+        self,
+        work: Callable[[list[_Piece], bool], list[_Result]],
+        pieces: list[_Piece],
+        full_window: bool,
+    ) -> list[_Result]:
+        """A batch that runs out of memory is tried again in halves."""
+        done: dict[_Piece, _Result] = {}
 
-    def _frames(self, clip: Utterance, full_window: bool) -> int:
-        return self.encoder.frames(len(clip.samples), full_window)
+        def attempt(batch: list[_Piece]) -> None:
+            with unless_out_of_memory():
+                done.update(zip(batch, work(batch, full_window), strict=True))
 
-    def _batches(self, clips: list[Utterance], full_window: bool) -> Iterator[list[Utterance]]:
-        ordered = sorted(clips, key=lambda clip: (clip.script.language, len(clip.samples)))
-        for _, same_language in groupby(ordered, lambda clip: clip.script.language):
-            batch: list[Utterance] = []
-            for clip in same_language:
-                if batch and (len(batch) + 1) * self._frames(clip, full_window) > self.batch_frames:
+        while waiting := [piece for piece in pieces if piece not in done]:
+            batches = list(self._batches(waiting, full_window))
+            in_parallel([partial(attempt, batch) for batch in batches], self.model.device)
+            if failed := [batch for batch in batches if batch[0] not in done]:
+                release_memory()
+                if max(map(len, failed)) == 1:
+                    raise VoicesError("the recognizer ran out of memory on one clip")
+                sizes = (len(batch) * self._frames(batch[0], full_window) for batch in failed)
+                self.batch_frames = min(self.batch_frames, max(sizes)) // 2
+        return [done[piece] for piece in pieces]
+
+    def _frames(self, piece: _Piece, full_window: bool) -> int:
+        return self.encoder.frames(len(piece.samples), full_window)
+
+    def _batches(self, pieces: list[_Piece], full_window: bool) -> Iterator[list[_Piece]]:
+        """Pieces of one language and like length, in enough batches for all workers."""
+        total = sum(self._frames(piece, full_window) for piece in pieces)
+        workers = worker_count(self.model.device)
+        room = self.batch_frames if workers == 1 else min(self.batch_frames, total // workers)
+        ordered = sorted(pieces, key=lambda piece: (piece.script.language, -len(piece.samples)))
+        for _, same_language in groupby(ordered, lambda piece: piece.script.language):
+            batch: list[_Piece] = []
+            for piece in same_language:
+                if batch and (len(batch) + 1) * self._frames(batch[0], full_window) > room:
                     yield batch
                     batch = []
-                batch.append(clip)
+                batch.append(piece)
             yield batch
 
-    def _listen_to_batch(self, clips: list[Utterance], full_window: bool) -> list[Heard]:
-        language = clips[0].script.language
-        rules, decoder = language_rules(language), self.decoder(language)
-        audio = self.encoder([clip.samples for clip in clips], full_window)
-        drafts = [decoder.sentence(clip.script.text) for clip in clips]
-        limits = [20 + 20 * len(clip.samples) // RATE for clip in clips]
-        hearings = []
-        for row, tokens in enumerate(decoder.transcribe(audio, drafts, limits)):
-            script, text = clips[row].script, decoder.tokenizer.decode(tokens).strip()
-            found = []
-            if script.text:
-                found = mismatches(rules, script.text, script.spoken, script.as_spoken(text))
-            differences = [weigh(decoder, audio.clip(row), script, text, one) for one in found]
-            if found and full_window:  # only this hearing can fail a clip
-                spans = self._locate(audio.clip(row), clips[row], found)
-                differences = [replace(d, span=s) for d, s in zip(differences, spans, strict=True)]
-            if text and not script.text:
-                extra, whole = len(rules.sounds(text)), (0, len(clips[row].samples) / RATE)
-                differences = [
-                    Difference(
-                        "",
-                        text,
-                        extra,
-                        0,
-                        0,
-                        log_odds=99,
-                        prior_log_odds=0,
-                        surprisal=0,
-                        span=whole,
-                    )
-                ]
-            hearings.append(
-                Hearing(
-                    text,
-                    len(rules.sounds(script.spoken)),
-                    rules.sound_beats,
-                    tuple(differences),
-                    rules.stretches(script.spoken, text),
-                    full_window,
-                )
-            )
-        return list(zip(hearings, self._align(audio, clips), strict=True))
+    def _transcribe_batch(self, pieces: list[_Piece], full_window: bool) -> list[str]:
+        return self._transcribe(self.encoder([p.samples for p in pieces], full_window), pieces)
 
-    def _locate(self, audio: Encoded, clip: Utterance, found: list[Mismatch]) -> list[Span | None]:
-        """Aligns what was heard, since words that were not said have no place in the audio."""
-        heard = replace(clip.script, spoken=found[0].before + found[0].heard + found[0].after)
-        (alignment,) = self._align(audio, [replace(clip, script=heard)])
-        letters, seconds = language_rules(heard.language).letters, len(clip.samples) / RATE
-        places = [(len(letters(m.before)), len(letters(m.before + m.heard))) for m in found]
-        return [alignment.around(*place, seconds) if alignment else None for place in places]
-
-    def _letter_tokens(self, script: Script) -> list[list[int]]:
-        letters = language_rules(script.language).letters(script.spoken)
-        return [self.decoder(script.language).encode(letter.text) for letter in letters]
-
-    def _align(self, audio: Encoded, clips: list[Utterance]) -> list[Alignment | None]:
-        """Spelled letter by letter, a script makes the alignment heads step through each sound."""
-        language = clips[0].script.language
-        rules, decoder = language_rules(language), self.decoder(language)
-        spelled = [self._letter_tokens(clip.script) for clip in clips]
-        rows = [
-            [t for tokens in letters for t in tokens][: decoder.max_tokens] for letters in spelled
+    def _transcribe(self, audio: Encoded, pieces: list[_Piece]) -> list[str]:
+        decoder = self.decoder(pieces[0].script.language)
+        drafts = [piece.draft or decoder.sentence(piece.script.text) for piece in pieces]
+        limits = [piece.max_tokens if piece.transcript is None else 0 for piece in pieces]
+        return [
+            piece.transcript or decoder.tokenizer.decode(tokens).strip()
+            for piece, tokens in zip(pieces, decoder.transcribe(audio, drafts, limits), strict=True)
         ]
-        alignments: list[Alignment | None] = []
-        for clip, tokens, attention in zip(
-            clips, spelled, decoder.attention(audio, rows), strict=True
+
+    def _listen_to_batch(self, pieces: list[_Piece], full_window: bool) -> list[Heard]:
+        audio = self.encoder([piece.samples for piece in pieces], full_window)
+        texts = self._transcribe(audio, pieces)
+        differences = self._differences(audio, pieces, texts)
+        with TEXT_LOCK:
+            hearings = list(map(partial(_hearing, full_window), pieces, texts, differences))
+        alignments = self._align(audio, pieces, [piece.script for piece in pieces])
+        return list(zip(hearings, alignments, strict=True))
+
+    def _differences(
+        self, audio: Encoded, pieces: list[_Piece], texts: list[str]
+    ) -> list[list[Difference]]:
+        """Where each transcript leaves its script, with Whisper's evidence and the time."""
+        language = pieces[0].script.language
+        rules = language_rules(language)
+        with TEXT_LOCK:
+            found = [
+                mismatches(rules, script.text, script.spoken, script.as_spoken(text))
+                if (script := piece.script).text
+                else []
+                for piece, text in zip(pieces, texts, strict=True)
+            ]
+        questions = [
+            Question(row, piece.script, texts[row], mismatch, 2 * piece.max_tokens)
+            for row, piece in enumerate(pieces)
+            for mismatch in found[row]
+        ]
+        weighed = iter(weigh(self.decoder(language), audio, questions))
+        return [
+            [replace(d, span=s) for d, s in zip(islice(weighed, len(spans)), spans, strict=True)]
+            for spans in self._locate(audio, pieces, found)
+        ]
+
+    def _locate(
+        self, audio: Encoded, pieces: list[_Piece], found: list[list[Mismatch]]
+    ) -> list[list[Span | None]]:
+        """Aligns what was heard, since words that were not said have no place in the audio."""
+        heard = [
+            replace(piece.script, spoken=own[0].before + own[0].heard + own[0].after)
+            if own
+            else None
+            for piece, own in zip(pieces, found, strict=True)
+        ]
+        letters, spans = language_rules(pieces[0].script.language).letters, []
+        for piece, own, aligned in zip(
+            pieces, found, self._align(audio, pieces, heard), strict=True
         ):
-            letters = rules.letters(clip.script.spoken)
-            starts = [0, *accumulate(map(len, tokens))]
-            onsets = [start for start, letter in zip(starts, letters, strict=False) if letter.onset]
-            if starts[-1] > decoder.max_tokens:
-                alignments.append(None)
-                continue
-            frames = int(len(clip.samples) / RATE / FRAME_SECONDS) + 1
-            times, last = align(attention[:, onsets], frames) if onsets else (np.zeros(0),) * 2
-            repeats = round(FRAME_SECONDS / STEP)
-            ending = rules.ending(clip.script.spoken)
-            alignments.append(Alignment(letters, times, last.repeat(repeats) / repeats, ending))
+            with TEXT_LOCK:
+                places = [(len(letters(m.before)), len(letters(m.before + m.heard))) for m in own]
+            spans.append([aligned.around(*at, piece.seconds) if aligned else None for at in places])
+        return spans
+
+    def _align(
+        self, audio: Encoded, pieces: list[_Piece], scripts: Sequence[Script | None]
+    ) -> list[Alignment | None]:
+        """Spelled letter by letter, a script makes the alignment heads step through each sound."""
+        language = pieces[0].script.language
+        rules, decoder = language_rules(language), self.decoder(language)
+        with TEXT_LOCK:
+            spoken = {row: script.spoken for row, script in enumerate(scripts) if script}
+            letters = {row: rules.letters(text) for row, text in spoken.items()}
+            endings = {row: rules.ending(text) for row, text in spoken.items()}
+        spelled = {row: [decoder.encode(x.text) for x in own] for row, own in letters.items()}
+        fitting = {
+            row: tokens
+            for row, by_letter in spelled.items()
+            if len(tokens := [t for tokens in by_letter for t in tokens]) <= decoder.max_tokens
+        }
+        alignments: list[Alignment | None] = [None] * len(pieces)
+        if not fitting:
+            return alignments
+        attention = decoder.attention(audio, [fitting.get(row) for row in range(len(pieces))])
+        repeats = round(FRAME_SECONDS / STEP)
+        for row in fitting:
+            starts = [0, *accumulate(map(len, spelled[row]))]
+            onsets = [at for at, letter in zip(starts, letters[row], strict=False) if letter.onset]
+            frames = int(pieces[row].seconds / FRAME_SECONDS) + 1
+            times, last = align(attention[row][:, onsets], frames) if onsets else (np.zeros(0),) * 2
+            last = last.repeat(repeats) / repeats
+            alignments[row] = Alignment(letters[row], times, last, endings[row])
         return alignments
+
+
+def _hearing(full_window: bool, piece: _Piece, text: str, differences: list[Difference]) -> Hearing:
+    script, rules = piece.script, language_rules(piece.script.language)
+    if text and not script.text:  # a piece of a long clip, for which no script was left
+        extra, whole = len(rules.sounds(text)), (0, piece.seconds)
+        differences = [Difference("", text, extra, 0, 0, _CERTAIN, 0, 0, span=whole)]
+    return Hearing(
+        text,
+        len(rules.sounds(script.spoken)),
+        rules.sound_beats,
+        tuple(differences),
+        rules.stretches(script.spoken, text),
+        full_window,
+    )
 
 
 def _joined(pieces: list[tuple[float, Heard]]) -> Heard:

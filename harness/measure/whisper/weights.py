@@ -1,112 +1,113 @@
-"""Loads openai-whisper's model from a Hugging Face name, a Hugging Face folder or a `.pt` file."""
+"""Whisper's layers, loaded onto a device at one precision."""
 
-import json
-import re
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
 
 import torch
-import whisper
-from safetensors import safe_open
-from torch.overrides import TorchFunctionMode
-from whisper.model import ModelDimensions, Whisper
+import torch.nn.functional as F
+from torch import Tensor
 
+from harness.measure.whisper.arithmetic import CHUNK_ROWS, Arithmetic, Linear
+from harness.measure.whisper.checkpoint import Checkpoint
 from harness.measure.whisper.source import unusable, weight_files
-
-_RENAMES = [
-    (r"^model\.", ""),
-    (r"\.layers\.", ".blocks."),
-    (r"\.self_attn_layer_norm\.", ".attn_ln."),
-    (r"\.encoder_attn_layer_norm\.", ".cross_attn_ln."),
-    (r"\.final_layer_norm\.", ".mlp_ln."),
-    (r"\.self_attn\.", ".attn."),
-    (r"\.encoder_attn\.", ".cross_attn."),
-    (r"\.q_proj\.", ".query."),
-    (r"\.k_proj\.", ".key."),
-    (r"\.v_proj\.", ".value."),
-    (r"\.out_proj\.", ".out."),
-    (r"\.fc1\.", ".mlp.0."),
-    (r"\.fc2\.", ".mlp.2."),
-    (r"^encoder\.layer_norm\.", "encoder.ln_post."),
-    (r"^decoder\.layer_norm\.", "decoder.ln."),
-    (r"\.embed_tokens\.", ".token_embedding."),
-    (r"\.embed_positions\.weight", ".positional_embedding"),
-]
-# A `.pt` file does not say which heads follow the audio, so its shape names the released model.
-_RELEASED = {
-    (384, 4, 51865): "tiny",
-    (512, 6, 51865): "base",
-    (768, 12, 51865): "small",
-    (1024, 24, 51865): "medium",
-    (1280, 32, 51865): "large-v2",
-    (1280, 32, 51866): "large-v3",
-    (1280, 4, 51866): "large-v3-turbo",
-    (384, 4, 51864): "tiny.en",
-    (512, 6, 51864): "base.en",
-    (768, 12, 51864): "small.en",
-    (1024, 24, 51864): "medium.en",
-}
+from harness.measure.whisper.workers import in_parallel, is_out_of_memory
+from harness.support.devices import Precision
 
 
-def load_whisper(source: str, device: str = "cpu") -> Whisper:
-    """Returns the model on `device`: fp16 on CUDA, fp32 elsewhere."""
-    dtype = torch.float16 if device.startswith("cuda") else torch.float32
-    files = weight_files(source)
+@dataclass(frozen=True)
+class _Part:
+    """Makes layers from one part of a checkpoint."""
+
+    tensors: dict[str, Tensor]
+    arithmetic: Arithmetic
+
+    def linear(self, *names: str) -> Linear:
+        """Several layers with one input become one, with their outputs side by side."""
+        weights = [self.tensors[f"{name}.weight"].flatten(1) for name in names]
+        biases = [
+            self.tensors.get(f"{name}.bias", weight.new_zeros(len(weight)))
+            for name, weight in zip(names, weights, strict=True)
+        ]
+        weight = torch.cat(weights) if len(weights) > 1 else weights[0]
+        return self.arithmetic.linear(weight, torch.cat(biases))
+
+    def norm(self, name: str) -> Linear:
+        weight, bias = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
+        return lambda x: F.layer_norm(x, weight.shape, weight, bias)
+
+    def tensor(self, name: str) -> Tensor:
+        return self.arithmetic.tensor(self.tensors[name])
+
+
+class Block:
+    """Self-attention's projections and the feed-forward layers."""
+
+    def __init__(self, part: _Part) -> None:
+        self.attn_ln = part.norm("attn_ln")
+        self.query_key_value = part.linear("attn.query", "attn.key", "attn.value")
+        self.out = part.linear("attn.out")
+        self._mlp_ln = part.norm("mlp_ln")
+        self._expand, self._contract = part.linear("mlp.0"), part.linear("mlp.2")
+
+    def add_feed_forward(self, x: Tensor) -> None:
+        for rows in [x] if x.is_cuda else x.split(CHUNK_ROWS):
+            rows += self._contract(F.gelu(self._expand(self._mlp_ln(rows))))
+
+
+class DecoderBlock(Block):
+    def __init__(self, part: _Part) -> None:
+        super().__init__(part)
+        self.cross_ln = part.norm("cross_attn_ln")
+        self.cross_query = part.linear("cross_attn.query")
+        self.cross_key_value = part.linear("cross_attn.key", "cross_attn.value")
+        self.cross_out = part.linear("cross_attn.out")
+
+
+class AudioLayers:
+    """The encoder's layers before and after its blocks."""
+
+    def __init__(self, part: _Part) -> None:
+        self.conv1 = part.tensor("conv1.weight").flatten(1), part.tensor("conv1.bias")
+        self.conv2 = part.linear("conv2")
+        self.positions = part.tensor("positional_embedding")
+        self.ln_post = part.norm("ln_post")
+
+
+class TextLayers:
+    """The decoder's layers before and after its blocks."""
+
+    def __init__(self, part: _Part) -> None:
+        embedding, arithmetic = part.tensors["token_embedding.weight"], part.arithmetic
+        self.logits = arithmetic.linear(embedding)
+        stored = torch.float16 if arithmetic.precision == "int8" else arithmetic.dtype
+        self.embedding = embedding.to(arithmetic.device, stored, copy=True)
+        self.positions = part.tensor("positional_embedding")
+        self.ln = part.norm("ln")
+
+
+class Whisper:
+    def __init__(self, checkpoint: Checkpoint, arithmetic: Arithmetic) -> None:
+        self.dims, self.arithmetic, self.device = checkpoint.dims, arithmetic, arithmetic.device
+        self.alignment_heads = checkpoint.alignment_heads()
+
+        def load(layers: type, prefix: str) -> object:
+            return layers(_Part(checkpoint.read(prefix), arithmetic))
+
+        parts: list[tuple[type, str]] = [(TextLayers, "decoder."), (AudioLayers, "encoder.")]
+        parts += [(DecoderBlock, f"decoder.blocks.{i}.") for i in range(self.dims.n_text_layer)]
+        parts += [(Block, f"encoder.blocks.{i}.") for i in range(self.dims.n_audio_layer)]
+        loaded = in_parallel([partial(load, *part) for part in parts], self.device)
+        (self.text,) = (part for part in loaded if type(part) is TextLayers)
+        (self.audio,) = (part for part in loaded if type(part) is AudioLayers)
+        self.decoder_blocks = [part for part in loaded if type(part) is DecoderBlock]
+        self.encoder_blocks = [part for part in loaded if type(part) is Block]
+
+
+def load_whisper(source: str, device: str = "cpu", precision: Precision = "auto") -> Whisper:
+    arithmetic, files = Arithmetic.choose(device, precision), weight_files(source)
     try:
-        if len(files) == 1:
-            checkpoint = torch.load(files[0], map_location="cpu", weights_only=True)
-            dims, state = ModelDimensions(**checkpoint["dims"]), checkpoint["model_state_dict"]
-        else:
-            dims, state = _read_hugging_face(*files)
-        model = _empty_model(dims)
-        model.load_state_dict({k: v.to(device, dtype) for k, v in state.items()}, assign=True)
+        return Whisper(Checkpoint(files), arithmetic)
     except Exception as error:
+        if is_out_of_memory(error):
+            raise
         raise unusable(source, f"{type(error).__name__}: {error}") from error
-    for module in model.modules():
-        if isinstance(module, torch.nn.LayerNorm):
-            module.float()  # openai-whisper normalises in fp32 whatever the model's precision
-    return model.to(device).eval().requires_grad_(False)
-
-
-class _Uninitialised(TorchFunctionMode):
-    """Spares drawing random weights only to overwrite them."""
-
-    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if getattr(func, "__module__", None) == "torch.nn.init":
-            return None
-        return func(*args, **kwargs or {})
-
-
-def _empty_model(dims: ModelDimensions) -> Whisper:
-    with _Uninitialised():
-        model = Whisper(dims)
-    if name := _RELEASED.get((dims.n_text_state, dims.n_text_layer, dims.n_vocab)):
-        model.set_alignment_heads(whisper._ALIGNMENT_HEADS[name])
-    return model
-
-
-def _read_hugging_face(
-    config_file: Path, weights_file: Path
-) -> tuple[ModelDimensions, dict[str, torch.Tensor]]:
-    config = json.loads(config_file.read_text("utf-8"))
-    dims = ModelDimensions(
-        n_mels=config["num_mel_bins"],
-        n_audio_ctx=config["max_source_positions"],
-        n_audio_state=config["d_model"],
-        n_audio_head=config["encoder_attention_heads"],
-        n_audio_layer=config["encoder_layers"],
-        n_vocab=config["vocab_size"],
-        n_text_ctx=config["max_target_positions"],
-        n_text_state=config["d_model"],
-        n_text_head=config["decoder_attention_heads"],
-        n_text_layer=config["decoder_layers"],
-    )
-    with safe_open(weights_file, "pt") as weights:
-        keys = set(weights.keys()) - {"proj_out.weight"}  # tied to the token embedding
-        return dims, {_openai_key(key): weights.get_tensor(key) for key in keys}
-
-
-def _openai_key(key: str) -> str:
-    for pattern, replacement in _RENAMES:
-        key = re.sub(pattern, replacement, key)
-    return key
