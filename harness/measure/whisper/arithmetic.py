@@ -1,5 +1,6 @@
 """Linear layers at each precision, and the choice of a precision for a device."""
 
+import math
 import platform
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -134,7 +135,7 @@ def _hadamard() -> Tensor:
     has_bf16 = (
         torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
     )
-    return (matrix * ROTATED_CHANNELS**-0.5).to(torch.bfloat16 if has_bf16 else torch.float32)
+    return (matrix / math.sqrt(ROTATED_CHANNELS)).to(torch.bfloat16 if has_bf16 else torch.float32)
 
 
 @cache
