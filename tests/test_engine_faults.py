@@ -231,3 +231,26 @@ def test_a_script_is_never_a_batch_files_argument(tmp_path, monkeypatch):
     monkeypatch.setattr("harness.engines.command.WINDOWS", True)
     (answer,) = speak(tmp_path, engine="command", command=["say.BAT", "{text}"])
     assert "read the script from standard input" in answer
+
+
+@pytest.mark.slow
+def test_the_gate_blames_only_the_voice_whose_engine_failed(project):
+    project.pytester.makepyfile(
+        faulty="""
+        import asyncio, os, sys
+        from speaker import Speaker
+
+        def cancelled(text):
+            raise asyncio.CancelledError(os.fsdecode(b"\\x82.pt"))
+
+        class Exits(Speaker):
+            def close(self):
+                sys.exit(0)
+        """
+    )
+    project.configure({"a": {}, "b": {}, "c": {}})
+    project.record()
+    targets = {"a": {"target": "faulty.py:cancelled"}, "b": {"target": "faulty.py:Exits"}}
+    project.configure(targets | {"c": {}})
+    project.gate()
+    assert project.verdicts() == {"a": "error", "b": "error", "c": "pass"}

@@ -100,13 +100,13 @@ def test_a_time_limit_stops_the_command_and_its_children(tmp_path):
     assert not any(map(is_running, notes()[0].split()))
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_leaves_incomplete_reports_and_no_child(project, stop):
     notes = program(project.path, SLEEPER)
     project.configure({"a": {"engine": "command", "command": ["python", "say.py"]}})
     with subprocess.Popen(
         [sys.executable, "-m", "pytest", "--voices", "all"],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
     ) as run:
         while not ((project.path / "notes").exists() and notes()) and run.poll() is None:
             time.sleep(0.05)
@@ -182,7 +182,7 @@ def test_a_voices_model_is_released_before_the_next_loads(project, monkeypatch):
     )
     project.configure({name: {"target": "counted.py:Counted"} for name in "abc"})
     project.record()
-    assert set(project.verdicts().values()) == {"pass"}
+    assert set(project.verdicts().values()) == {"recorded"}
 
 
 def test_piper_takes_follow_their_seed_and_not_their_order(tmp_path):

@@ -153,3 +153,13 @@ def test_the_manuals_server_examples_speak(tmp_path, serve, port):
             "/set_gpt_weights",
             "/set_sovits_weights",
         ]
+
+
+@pytest.mark.slow
+def test_the_gate_is_red_after_a_broken_retrain(project, vits):
+    server, voice = vits
+    project.configure({"a": voice})
+    project.record()
+    server.folders["mei"]["checkpoints"].append("broken.safetensors")
+    project.gate()
+    assert "test_transcript[a-neutral-hello]" in project.red("a")

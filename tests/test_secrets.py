@@ -111,7 +111,7 @@ def test_a_secret_is_hidden_however_it_is_escaped(secret):
         assert masked(form, [secret]) == "***"
 
 
-@pytest.mark.parametrize("padding", [*range(36, 60, 4), 1975])
+@pytest.mark.parametrize("padding", [*range(36, 60, 4), 1968])
 @pytest.mark.parametrize("statement", ["return text + key", "raise ValueError(text + key)"])
 def test_a_secret_is_hidden_before_a_message_is_cut(tmp_path, statement, padding):
     (tmp_path / "say.py").write_text(f"def say(text, key):\n    {statement}\n")
