@@ -25,8 +25,7 @@ class Stuck:
 """
 
 
-@pytest.mark.slow
-def test_each_part_is_tried(project, serve, capsys):
+def test_each_part_is_tried(project, recognizer, serve, capsys):
     (project.path / "noise.py").write_text(NOISE)
     (project.path / "e10.pt").write_text("weights")
     url = serve(lambda call: (200, servers.wav())).url

@@ -1,5 +1,6 @@
 """Whatever one engine does wrong stays its own voice's error."""
 
+import hashlib
 import os
 import signal
 import subprocess
@@ -18,6 +19,7 @@ from harness.config.voices import load_config
 from harness.engines import Request
 from harness.engines.process import Process
 from harness.support.errors import EngineTimeoutError
+from harness.support.hub import hub_file
 from harness.takes.synthesis import Speaker
 
 VOICE = """
@@ -142,6 +144,7 @@ def test_a_command_that_reads_nothing_still_meets_its_time_limit(tmp_path):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_command_ends_with_the_run_however_that_ends(tmp_path, stop):
     notes = program(tmp_path, SLEEPER)
     run = (
@@ -213,6 +216,14 @@ def test_new_weights_under_the_old_name_have_another_identity(tmp_path, keys):
     assert identity(tmp_path, **keys) == before
     (tmp_path / "runs/a.pt").write_text("newer")
     assert identity(tmp_path, **keys) != before
+
+
+@pytest.mark.slow
+def test_piper_names_its_model_by_content(tmp_path, monkeypatch):
+    monkeypatch.setattr("harness.engines.piper._SeededSession", lambda model, device: None)
+    model = hub_file("rhasspy/piper-voices", "en/en_US/john/medium/en_US-john-medium.onnx")
+    named = f"{model.name} ({hashlib.sha256(model.read_bytes()).hexdigest()[:12]})"
+    assert identity(tmp_path, engine="piper", model="en_US-john-medium").startswith(named)
 
 
 def test_an_engine_that_cannot_see_its_weights_says_so(tmp_path):

@@ -214,6 +214,7 @@ def test_keys_appear_in_no_output(project, serve, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_http_passes_against_pipers_own_server(project):
     name = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
     model, _ = (hub_file("rhasspy/piper-voices", name + suffix) for suffix in ("", ".json"))

@@ -93,6 +93,7 @@ child.wait()
 """
 
 
+@pytest.mark.slow
 def test_a_time_limit_stops_the_command_and_its_children(tmp_path):
     notes = program(tmp_path, SLEEPER)
     (answer,) = speak(tmp_path, engine="command", command=["python", "say.py"], timeout=2)
@@ -101,6 +102,7 @@ def test_a_time_limit_stops_the_command_and_its_children(tmp_path):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.slow
 def test_an_interrupt_leaves_incomplete_reports_and_no_child(project, stop):
     notes = program(project.path, SLEEPER)
     project.configure({"a": {"engine": "command", "command": ["python", "say.py"]}})
@@ -142,6 +144,7 @@ for line in sys.stdin:
     assert not any(map(is_running, notes()))
 
 
+@pytest.mark.slow
 def test_a_torch_model_is_loaded_once_seeded_and_given_the_device(tmp_path):
     notes = program(
         tmp_path,
@@ -185,6 +188,7 @@ def test_a_voices_model_is_released_before_the_next_loads(project, monkeypatch):
     assert set(project.verdicts().values()) == {"recorded"}
 
 
+@pytest.mark.slow
 def test_piper_takes_follow_their_seed_and_not_their_order(tmp_path):
     options = {"engine": "piper", "model": "en_US-john-medium", "language": "en", "text": "Hello."}
     first, second = (a.audio.samples for a in speak(tmp_path, count=2, **options))
@@ -192,6 +196,7 @@ def test_piper_takes_follow_their_seed_and_not_their_order(tmp_path):
     assert np.array_equal(second, speak(tmp_path, first=2, **options)[0].audio.samples)
 
 
+@pytest.mark.slow
 def test_piper_never_falls_back_from_cuda(tmp_path, monkeypatch):
     monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CPUExecutionProvider"])
     (answer,) = speak(tmp_path, engine="piper", model="en_US-john-medium", device="cuda")
@@ -234,6 +239,7 @@ class Hum(Engine):
     assert len(speak(tmp_path, engine="hum", length=7)[0].audio.samples) == 7
 
 
+@pytest.mark.slow
 def test_piper_on_cuda_does_not_search_again_for_each_length(tmp_path, monkeypatch):
     asked = []
     monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CUDAExecutionProvider"])

@@ -155,8 +155,7 @@ def test_the_manuals_server_examples_speak(tmp_path, serve, port):
         ]
 
 
-@pytest.mark.slow
-def test_the_gate_is_red_after_a_broken_retrain(project, vits):
+def test_the_gate_is_red_after_a_broken_retrain(project, recognizer, vits):
     server, voice = vits
     project.configure({"a": voice})
     project.record()
