@@ -155,10 +155,10 @@ def test_the_manuals_server_examples_speak(tmp_path, serve, port):
         ]
 
 
-def test_the_gate_is_red_after_a_broken_retrain(project, recognizer, vits):
+def test_the_gate_is_red_after_a_broken_retrain(project, vits):
     server, voice = vits
     project.configure({"a": voice})
     project.record()
     server.folders["mei"]["checkpoints"].append("broken.safetensors")
     project.gate()
-    assert "test_transcript[a-neutral-hello]" in project.red("a")
+    assert project.verdicts() == {"a": "fail"}
