@@ -19,24 +19,32 @@ jobs:
     outputs:
       passed: ${{ steps.passed.outputs.voices }}
     steps:
+      - run: rm -f reports/passed.txt  # only this run's verdicts may reach the deploy
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v4
+        id: weights
         with:
           path: .cache/huggingface
           key: weights-${{ hashFiles('voices.yaml') }}
           restore-keys: weights-
       - run: pip install -r requirements.txt
       - run: pytest --voices all
+      - uses: actions/cache/save@v4  # after a red run too
+        if: always() && steps.weights.outputs.cache-hit != 'true'
+        with:
+          path: .cache/huggingface
+          key: ${{ steps.weights.outputs.cache-primary-key }}
 
       - name: Summary and the voices that passed
         id: passed
         if: always()
         run: |
           cat reports/summary.md >> "$GITHUB_STEP_SUMMARY"
-          echo "voices=$(jq -Rnc '[inputs]' < reports/passed.txt)" >> "$GITHUB_OUTPUT"
+          voices=$(python -c 'import json; print(json.dumps(open("reports/passed.txt", encoding="utf-8").read().splitlines()))')
+          echo "voices=$voices" >> "$GITHUB_OUTPUT"
       - uses: mikepenz/action-junit-report@v5
         if: always()
         with:

@@ -10,8 +10,10 @@ voices:
     paths: [.cache/huggingface]
     when: always
   script:
+    - rm -f reports/passed.txt
     - pip install -r requirements.txt
     - pytest --voices all
+    - test -s reports/passed.txt  # an engine can end pytest early with status 0
   artifacts:
     when: always
     paths: [reports/]  # a failure's attachment points into this

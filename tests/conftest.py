@@ -3,6 +3,7 @@ import functools
 import json
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -126,7 +127,10 @@ def project(pytester, monkeypatch, request):
     monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", lambda self: None)
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, (TESTS.parent, TESTS))))
     monkeypatch.setenv("VOICES_RUN", "1")  # or a CI service's own run id would stand in the reports
-    return Project(pytester)
+    yield Project(pytester)
+    for name, module in list(sys.modules.items()):  # the next project may reuse a module's name
+        if str(vars(module).get("__file__") if module else "").startswith(str(pytester.path)):
+            del sys.modules[name]
 
 
 @pytest.fixture

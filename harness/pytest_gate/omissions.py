@@ -15,10 +15,10 @@ import pytest
 from harness.support.files import shown
 
 
-def omission(config: pytest.Config) -> str | None:
+def omission(config: pytest.Config, voices_file: Path) -> str | None:
     """Says what was left out, or None if pytest looks everywhere that it usually does."""
     here = config.invocation_params.dir
-    roots = _usual_roots(config)
+    roots = _usual_roots(config, _absolute(voices_file))
     chosen = [_absolute(here / argument) for argument in config.args if "::" not in argument]
     ignored = [_absolute(here / path) for path in config.getoption("ignore") or ()]
     globs = [str(_absolute(here / one)) for one in config.getoption("ignore_glob") or ()]
@@ -36,10 +36,13 @@ def omission(config: pytest.Config) -> str | None:
     return None
 
 
-def _usual_roots(config: pytest.Config) -> list[Path]:
-    """Where a plain `pytest` looks when it is run from the project's root."""
-    if config.inipath is None:
-        return [config.invocation_params.dir]
+def _usual_roots(config: pytest.Config, voices_file: Path) -> list[Path]:
+    """Where a plain `pytest` looks from here, or from the config's folder if that is above."""
+    start = config.invocation_params.dir
+    if start.is_relative_to(voices_file.parent):
+        start = voices_file.parent
+    if start != config.rootpath:
+        return [start]
     named = [path for pattern in config.getini("testpaths") for path in _expand(config, pattern)]
     return named or [config.rootpath]
 

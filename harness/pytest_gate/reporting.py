@@ -35,7 +35,7 @@ class Reporting:
         self.session, self._own_plan, self._plan = session, own_plan, Plan()
         self._lines: list[str] = []  # for the terminal alone
         self._faults: list[str] = []  # each means that some test may not have been collected
-        self._omission = omission(session.pytest_config)
+        self._omission = omission(session.pytest_config, session.config.path)
         self._exchange = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="voices-")))
         conditions = session.conditions
         for name in session.gates if conditions.recording else ():
