@@ -240,11 +240,16 @@ def test_voices_that_switch_one_servers_weights_run_one_after_the_other(project,
         "query": {"text": "{text}", "voice": "{voice}"},
         "setup": [url + "/set?weights={voice}"],
     }
-    project.configure({"a": voice, "local": {}, "b": voice})
+    project.configure({"a": voice, "b": voice})
     project.record("-n", "2")
     assert [voice for voice, _ in spoken] == [weights for _, weights in spoken] == [*"aaaaaabbbbbb"]
-    voices = list(load_config(project.path / "voices.yaml").voices.values())
-    assert [voice.name for voice in shards.share(voices, (1, 2))] == ["a", "b"]
+    assert project.results()["voices"]["b"]["weights"] == "b"
+
+    plain = voice | {"setup": []}
+    for first, shard in [(voice, ["a", "b"]), (plain, ["a", "c"])]:
+        project.configure({"a": first, "b": plain, "c": {}})
+        voices = list(load_config(project.path / "voices.yaml").voices.values())
+        assert [one.name for one in shards.share(voices, (1, 2))] == shard
 
 
 def test_compare_sees_a_users_test_and_a_crash(recorded, capsys):

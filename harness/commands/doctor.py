@@ -82,7 +82,8 @@ class _Doctor:
     def _hears(self) -> Diagnosis:
         if self._clip is None:
             return "WARN", "not tried, since no voice spoke"
-        measurer = Measurer(self._config.model, self._config.device, cache=False)
+        config = self._config
+        measurer = Measurer(config.model, config.device, cache=False, precision=config.precision)
         (clip,) = judge_clips(measurer, [self._clip])
         if clip.heard is None:
             return "ERROR", f"the first clip could not be heard: {clip.checks['transcript']}"

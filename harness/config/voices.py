@@ -24,6 +24,7 @@ from harness.support.files import resolve, shown
 class RecognizerSettings(Strict):
     model: str = "small"
     device: str | None = Field(None, pattern=devices.PATTERN)
+    precision: devices.Precision = "auto"
 
 
 class _Shared(Strict):
@@ -83,9 +84,6 @@ class Voice:
     other_style: Style  # what any further style of the engine's gets
     all_styles: bool
 
-    def open_engine(self) -> Engine[Any]:
-        return self.engine_class(self.other_style.options, self.context)
-
     def style(self, name: str) -> Style:
         return self.styles.get(name, self.other_style)
 
@@ -109,6 +107,7 @@ class Config:
     path: Path
     model: str
     device: str  # the recognizer's
+    precision: devices.Precision
     baselines: Path
     voices: dict[str, Voice]
     digest: str  # of what the file and the probe files say, however they were saved
@@ -153,6 +152,7 @@ def load_config(path: Path) -> Config:
         path,
         str(local) if is_local else file.recognizer.model,
         file.recognizer.device or file.device,
+        file.recognizer.precision,
         resolve(path.parent, file.baselines),
         voices,
         hashlib.sha256(repr((document.data, probes)).encode()).hexdigest(),

@@ -96,6 +96,7 @@ class VoiceRun:
     notes: list[str] = field(default_factory=list)  # advice that changes no verdict
     compared: bool = True  # with its baseline, which a run with `--voices-update` is not
     recorded: bool = False
+    weights: str | None = None  # what spoke, if the engine can tell
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -37,13 +37,17 @@ def parse_shard(written: str | None) -> tuple[int, int] | None:
 
 
 def serial_groups(voices: Iterable[Voice]) -> list[list[Voice]]:
-    """The voices of one group must run one after the other, as when they share a server."""
-    groups: dict[tuple[str, str], list[Voice]] = {}
-    for voice in voices:
-        resource = voice.engine_class.exclusive_resource(voice.other_style.options)
-        groups.setdefault(("resource", resource) if resource else ("voice", voice.name), []).append(
-            voice
-        )
+    """The voices of one group must run one after the other.
+
+    That is so for all the voices of a server, once any of them switches its weights.
+    """
+    options = [(voice, voice.other_style.options) for voice in voices]
+    contested = {voice.engine_class.exclusive_resource(own) for voice, own in options} - {None}
+    groups: dict[tuple[str, str | None], list[Voice]] = {}
+    for voice, own in options:
+        used = voice.engine_class.exclusive_resource(own) or voice.engine_class.shared_resource(own)
+        key = ("resource", used) if used in contested else ("voice", voice.name)
+        groups.setdefault(key, []).append(voice)
     return list(groups.values())
 
 

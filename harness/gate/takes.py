@@ -1,6 +1,7 @@
 """Draws and judges one voice's takes, each once, as its tests ask for them."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -11,6 +12,7 @@ from harness.config.voices import Voice
 from harness.engines import Request
 from harness.gate.results import TakeRecord
 from harness.measure.measurer import Measurer
+from harness.support.errors import ClipError
 from harness.support.files import file_name
 from harness.takes.judging import BATCH_CLIPS, Job, JudgedClip, judge_clips
 from harness.takes.synthesis import Speaker, Spoken, request_for
@@ -45,6 +47,7 @@ class Takes:
         self.speaker = Speaker(voice)
         self.probes = {probe.id: probe for probe in voice.probes}
         self.waiting: dict[StyledProbe, None] = {}  # what the selected tests will ask for, in order
+        self.weights: str | None = None  # what spoke, if the engine can tell
         self._bench, self._norm = bench, norm
         self._done: dict[StyledProbe, list[Take]] = {}
 
@@ -70,6 +73,9 @@ class Takes:
         for request, answer in zip(requests, self.speaker.speak(requests), strict=True):
             jobs.append(self._job(request, answer))
             self._bench.progress(f"{self.voice.name}: take {done + len(jobs)} of {total}")
+        if not self._done and not self.speaker.dead:
+            with suppress(ClipError):
+                self.weights = self.speaker.weights_identity()
         later = (key for key in self.waiting if key not in keys)
         self.speaker.start(self._requests(islice(later, self._probes_a_batch)))
         drawn: dict[StyledProbe, list[Take]] = {key: [] for key in keys}

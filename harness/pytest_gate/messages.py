@@ -19,6 +19,7 @@ class Outcome:
     result: Result | None  # None for a user's test
     takes: list[tuple[str, str, tuple[TakeRecord, ...]]]  # style, probe, its takes
     device: str
+    weights: str | None
 
 
 PLAN, OUTCOME = TypeAdapter(Plan), TypeAdapter(Outcome)

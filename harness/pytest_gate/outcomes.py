@@ -22,7 +22,7 @@ class Outcomes:
         subject = subject_of(item)
         if subject and (report.when == "call" or not report.passed):
             device = self._session.bench.measurer.device_used
-            outcome = Outcome(subject.result, subject.records(), device)
+            outcome = Outcome(subject.result, subject.records(), device, subject.gate.takes.weights)
             report.voices_outcome = OUTCOME.dump_json(outcome).decode()  # type: ignore[attr-defined]
             crash = getattr(report.longrepr, "reprcrash", None)
             if crash and subject.result and subject.result.red:

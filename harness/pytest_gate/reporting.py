@@ -105,6 +105,8 @@ class Reporting:
             voice.takes.setdefault(style, {})[probe] = takes
         if outcome and voice.device in (None, "cache"):
             voice.device = outcome.device
+        if outcome and outcome.weights:
+            voice.weights = outcome.weights
         before = voice.results[report.nodeid]
         result = before if before.red else _result(case, report, outcome) or before
         voice.results[report.nodeid] = replace(

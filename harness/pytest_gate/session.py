@@ -43,9 +43,10 @@ class Session:
         voices = shards.share(self.selected, self.shard)
         for device in {voice.settings.device for voice in voices} - {"auto"}:
             resolve_device(device)
-        self.bench = Workbench(Measurer(config.model, config.device), folder, self._progress)
+        measurer = Measurer(config.model, config.device, precision=config.precision)
+        self.bench = Workbench(measurer, folder, self._progress)
         self.conditions = Conditions(
-            RecognizerId.of(config.model, self.bench.measurer.recognizer.digest),
+            RecognizerId.of(config.model, measurer.recognizer.digest),
             config.baselines,
             sum(_LISTED_STYLES if v.all_styles else len(v.styles) for v in config.voices.values()),
             option.voices_update,

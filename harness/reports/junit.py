@@ -22,6 +22,7 @@ def report(name: str, voice: VoiceRun, run: Run, folder: Path) -> bytes:
         "verdict": voice.verdict,
         "recognizer": run.recognizer,
         "device": voice.device or "none",
+        "weights": voice.weights or "unknown",
     }
     for key, value in facts.items():
         suite.add_property(key, _legal(value))

@@ -16,6 +16,11 @@ def report(run: Run) -> str:
         lines += ["**This run is incomplete.**", ""]
     lines += [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
     lines += ["", f"Whisper {_text(run.recognizer)} {overview.devices(run)}, {run.started}.", ""]
+    lines += [
+        f"- {_text(name)} spoke with {_text(voice.weights)}"
+        for name, voice in run.voices.items()
+        if voice.weights
+    ]
     lines += [f"- {_text(note)}" for note in overview.notes(run)]
     for voice in run.voices.values():
         for group in overview.grouped(voice):
