@@ -23,10 +23,10 @@ def run(arguments: Namespace) -> int:
         for c in comparisons
         if arguments.all or c.change != "within noise"
     ]
-    for line in columns(rows):
+    page = comparison_page(found, old, a, new, b)
+    for line in [*columns(rows), *page.notes]:
         print(line)
-    page = html.write(comparison_page(found, old, a, new, b), folder)
-    print(f"report: {shown(page)}")
+    print(f"report: {shown(html.write(page, folder))}")
     changes = [c.change for comparisons in found.values() for c in comparisons]
     print(", ".join(f"{changes.count(c)} {c}" for c in ("worse", "better", "within noise")))
     return int("worse" in changes)

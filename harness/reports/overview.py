@@ -1,10 +1,11 @@
 """The voice-by-check table and the grouped findings that several reports show."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from harness.gate.cases import update_command
 from harness.gate.results import Result, Run, VoiceRun
+from harness.model.findings import Finding
 from harness.reports.text import remarks_of
 
 
@@ -28,22 +29,36 @@ def table(run: Run) -> list[list[str]]:
     return rows
 
 
+class Grouping:
+    """Tells which of one voice's findings are likely to have the same cause."""
+
+    def __init__(self, clips_fail: Iterable[bool]) -> None:
+        """`clips_fail` says of each of the voice's clips whether it has a defect."""
+        counts = Counter(clips_fail)
+        self._broken = counts[True] > counts[False]
+
+    def key(self, check: str, finding: Finding) -> Hashable:
+        """Findings belong together by check, unless something is wrong with the whole voice.
+
+        That is so for an error, for a missing baseline, and when over half of the clips fail.
+        """
+        whole_voice = self._broken or finding.status == "error" or finding.unrecorded
+        return finding.status, finding.unrecorded, None if whole_voice else check
+
+
 def grouped(voice: VoiceRun) -> list[dict[str, Result]]:
-    """What is not green, by test id. One fault that reddens many tests makes one group."""
-    groups: dict[object, dict[str, Result]] = {}
+    """Groups what is not green, by test id. One fault that reddens many tests makes one group."""
     clips: dict[tuple[str | None, str], bool] = {}
     for result in voice.results.values():
         if result.case.probe:
             clip = (result.case.style, result.case.probe)
             red = result.status == "fail" and not result.finding.unrecorded
             clips[clip] = clips.get(clip, False) or red
-    broken = 2 * sum(clips.values()) > len(clips)
+    grouping = Grouping(clips.values())
+    groups: dict[Hashable, dict[str, Result]] = {}
     for test, result in voice.results.items():
         if result.status != "pass":
-            finding = result.finding
-            whole_voice = finding.status == "error" or finding.unrecorded
-            check = None if whole_voice or broken else result.case.check
-            key = (result.measured, finding.status, finding.unrecorded, check)
+            key = result.measured, grouping.key(result.case.check, result.finding)
             groups.setdefault(key, {})[test] = result
     return list(groups.values())
 
