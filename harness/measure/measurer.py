@@ -21,7 +21,7 @@ from harness.support.devices import Precision
 
 _PACKAGE = Path(__file__).parent.parent
 _MEASURING_CODE = ("measure/**/*.py", "audio.py", "model/measurements.py", "model/script.py")
-_MEASURING_LIBRARIES = ("pyopenjtalk-plus", "soxr", "pyloudnorm")
+_MEASURING_LIBRARIES = ("pyopenjtalk-plus", "soxr")
 
 
 class ScriptedAudio(NamedTuple):

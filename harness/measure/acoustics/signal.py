@@ -4,9 +4,9 @@ import numpy as np
 
 from harness.audio import Audio
 from harness.measure.acoustics.frames import Frames, runs
+from harness.measure.acoustics.loudness import loudness
 from harness.model.measurements import Signal
 
-_BLOCK_SECONDS = 0.4
 _SILENCE_DBFS = -70
 _LEAST_SPECTRAL_CHANGE = 2.3  # dB; steady noise and tones stay under 2 and speech is over 3
 
@@ -35,15 +35,6 @@ def _fault(audio: Audio, frames: Frames, beats: float) -> str | None:
     if steady and (beats > 3 or frames.voiced[loud].mean() < 0.5):  # one vowel is steady too
         return "the audio is a steady noise or tone"
     return None
-
-
-def loudness(audio: Audio) -> float:
-    """BS.1770 integrated loudness. A clip shorter than one 400 ms block is repeated to fill it."""
-    import pyloudnorm
-
-    block = int(np.ceil(_BLOCK_SECONDS * audio.rate))
-    samples = np.resize(audio.samples, max(len(audio.samples), block)).astype(float)
-    return max(_SILENCE_DBFS, float(pyloudnorm.Meter(audio.rate).integrated_loudness(samples)))
 
 
 def _clipped(audio: Audio) -> float:
