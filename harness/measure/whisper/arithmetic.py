@@ -18,6 +18,7 @@ Linear = Callable[[Tensor], Tensor]  # from row, input channel to row, output ch
 CHUNK_ROWS = 256  # multiplied at a time on a CPU, so that intermediate results stay in its cache
 ROTATED_CHANNELS = 64  # mixed with each other before rounding; every Whisper's width is a multiple
 _ZERO_POINT = 128
+_SMALLEST_SCALED = 1e-12  # keeps a row of zeros from being divided by zero
 _DTYPES = {"fp16": torch.float16, "bf16": torch.bfloat16}
 
 
@@ -48,6 +49,16 @@ class Arithmetic:
         on_cpu = self.device.type == "cpu"
         return torch.float32 if on_cpu else _DTYPES.get(self.precision, torch.float32)
 
+    @property
+    def encoder_attention_dtype(self) -> torch.dtype:
+        """With int8 layers, the encoder's attention in fp32 would take as long as they do."""
+        return _cheapest_float() if self.precision == "int8" else self.dtype
+
+    @property
+    def unrounded(self) -> "Arithmetic":
+        """The arithmetic for a layer that int8 would harm."""
+        return Arithmetic(self.device, "fp32") if self.precision == "int8" else self
+
     def tensor(self, weight: Tensor) -> Tensor:
         """A copy on the device, which keeps no checkpoint file mapped."""
         return weight.to(self.device, self.dtype, copy=True)
@@ -71,11 +82,13 @@ def _in_chunks(linear: Linear) -> Linear:
     """oneDNN compiles a kernel for each number of rows, so only a few numbers are used."""
 
     def one(x: Tensor) -> Tensor:
-        rows = len(x)
+        rows = x.shape[0]
         filler = -rows % (8 if rows <= 32 else 32)
         return linear(F.pad(x, (0, 0, 0, filler)) if filler else x.contiguous())[:rows]
 
-    return lambda x: one(x) if len(x) <= CHUNK_ROWS else torch.cat([*map(one, x.split(CHUNK_ROWS))])
+    return lambda x: (
+        one(x) if x.shape[0] <= CHUNK_ROWS else torch.cat([*map(one, x.split(CHUNK_ROWS))])
+    )
 
 
 def _int8_linear(weight: Tensor, bias: Tensor) -> Linear:
@@ -87,43 +100,51 @@ def _int8_linear(weight: Tensor, bias: Tensor) -> Linear:
     """
     levels = 63 if _int8_saturates() else 127
     rounded = torch.empty(weight.shape, dtype=torch.int8)
-    scales = torch.empty(len(weight))
+    scales = torch.empty(len(weight), 1)
     for start in range(0, len(weight), CHUNK_ROWS):
         rows = slice(start, start + CHUNK_ROWS)
-        rotated = _rotated(weight[rows])
-        scale = _largest(rotated) / levels
-        rounded[rows], scales[rows] = rotated.div_(scale).round_(), scale[:, 0]
-    multiply = _integer_product(rounded, scales)
-    rounding_offset = torch.tensor(_ZERO_POINT + 0.5)
+        rounded[rows], scales[rows] = _rotated_and_rounded(weight[rows], levels)
+    has_avx512_vnni = levels == 127 and torch.cpu._is_vnni_supported()
+    multiply = (_plain_product if has_avx512_vnni else _packed_product)(rounded, scales[:, 0])
 
     def linear(x: Tensor) -> Tensor:
-        x = _rotated(x)
-        scale = _largest(x).div_(127)
-        product = multiply(torch.addcdiv(rounding_offset, x, scale, out=x).to(torch.uint8))
+        x, scale = _rotated_and_rounded(x, 127)
+        product = multiply(x)
         return torch.addcmul(bias, product, scale, out=product)
 
     return linear
 
 
-def _integer_product(weight: Tensor, scales: Tensor) -> Linear:
-    """Inputs are unsigned, since oneDNN has no fast kernel for signed ones with these weights."""
+def _plain_product(weight: Tensor, scales: Tensor) -> Linear:
+    """Spares a second of packing the weights, but is fast only with AVX-512 VNNI."""
+    weight = weight.T.contiguous()
+    return lambda x: torch._int_mm(x.to(torch.int8), weight).float().mul_(scales)
+
+
+def _packed_product(weight: Tensor, scales: Tensor) -> Linear:
+    """Inputs are made unsigned, since oneDNN has no fast kernel for signed ones here."""
     packed = torch.ops.onednn.qlinear_prepack(weight, [CHUNK_ROWS, weight.shape[1]])
     zero_points = torch.zeros(len(weight), dtype=torch.long)
     # No bias, an output in floats, and no activation
     plain: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
-    return lambda x: torch.ops.onednn.qlinear_pointwise(
-        x, 1.0, _ZERO_POINT, packed, scales, zero_points, *plain
-    )
+
+    def multiply(x: Tensor) -> Tensor:
+        unsigned = x.to(torch.int8).view(torch.uint8).add_(_ZERO_POINT)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            unsigned, 1.0, _ZERO_POINT, packed, scales, zero_points, *plain
+        )
+        return product
+
+    return multiply
 
 
-def _largest(x: Tensor) -> Tensor:
-    return torch.maximum(x.amax(1, keepdim=True), x.amin(1, keepdim=True).neg_()).clamp_(min=1e-12)
-
-
-def _rotated(x: Tensor) -> Tensor:
+def _rotated_and_rounded(x: Tensor, levels: int) -> tuple[Tensor, Tensor]:
+    """Whole numbers from -levels to levels, and each row's scale, which keeps any NaN."""
     matrix = _hadamard()
-    rotated: Tensor = x.to(matrix.dtype).reshape(-1, ROTATED_CHANNELS) @ matrix
-    return rotated.view(x.shape).float()
+    x = (x.to(matrix.dtype).reshape(-1, ROTATED_CHANNELS) @ matrix).view(x.shape).float()
+    largest = torch.maximum(x.amax(1, keepdim=True), x.amin(1, keepdim=True).neg_())
+    scale = largest.clamp_(min=_SMALLEST_SCALED).div_(levels)
+    return x.mul_(scale.reciprocal()).round_(), scale
 
 
 @cache
@@ -132,18 +153,21 @@ def _hadamard() -> Tensor:
     matrix = torch.ones(1, 1)
     while len(matrix) < ROTATED_CHANNELS:
         matrix = torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), matrix)
-    has_bf16 = (
-        torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
-    )
-    return (matrix / math.sqrt(ROTATED_CHANNELS)).to(torch.bfloat16 if has_bf16 else torch.float32)
+    return (matrix / math.sqrt(ROTATED_CHANNELS)).to(_cheapest_float())
+
+
+@cache
+def _cheapest_float() -> torch.dtype:
+    native = torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
 
 
 @cache
 def _int8_saturates() -> bool:
     """Without VNNI, products are summed in pairs in 16 bits, which only 7-bit weights fit."""
     size = ROTATED_CHANNELS
-    multiply = _integer_product(torch.full((size, size), 127, dtype=torch.int8), torch.ones(size))
-    product = multiply(torch.full((CHUNK_ROWS, size), _ZERO_POINT + 127, dtype=torch.uint8))
+    multiply = _packed_product(torch.full((size, size), 127, dtype=torch.int8), torch.ones(size))
+    product = multiply(torch.full((CHUNK_ROWS, size), 127.0))
     return bool((product != size * 127 * 127).any())
 
 

@@ -18,9 +18,12 @@ def tokenizer(vocabulary: int, language: str) -> Any:
     if not multilingual and language != "en":
         raise ValueError("it knows English alone")
     languages = vocabulary - _TOKENS_BESIDE_LANGUAGES - multilingual
-    return _tokenizer_module()["get_tokenizer"](
+    made = _tokenizer_module()["get_tokenizer"](
         multilingual, num_languages=languages, language=language
     )
+    # Text never stands for a special token here, and their pattern takes 0.2 s to compile.
+    made.encoding.encode = made.encoding.encode_ordinary
+    return made
 
 
 @cache

@@ -12,6 +12,7 @@ from torch.nn.attention import SDPBackend
 
 # cuDNN's kernel is left out. It plans each new shape, and nearly every batch has one.
 KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+_CACHED_SCORES = 2**19  # about as many as stay in a core's cache
 
 
 def to_device(values: np.ndarray, device: torch.device) -> Tensor:
@@ -61,8 +62,9 @@ class Memory:
                 rows.grid(queries), self.keys, self.values, self.bias
             )
             return grid.transpose(1, 2)[rows.places].flatten(1)
+        kernel = _in_bf16 if self.keys.dtype == torch.bfloat16 else F.scaled_dot_product_attention
         attended = [
-            F.scaled_dot_product_attention(
+            kernel(
                 own.transpose(0, 1)[None],
                 self.keys[row, None, :, :length],
                 self.values[row, None, :, :length],
@@ -80,3 +82,14 @@ class Memory:
         grid = rows.grid(queries.unflatten(1, (self.keys.shape[1], -1))[:, heads])
         scores: Tensor = grid * grid.shape[-1] ** -0.5 @ self.keys[:, heads].mT
         return (scores + self.bias[:, heads]).float().softmax(-1)
+
+
+def _in_bf16(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+    """One row's attention on a CPU, where plain products are twice as fast as the fused kernel."""
+    queries = (queries * queries.shape[-1] ** -0.5).to(keys)
+    heads = max(1, _CACHED_SCORES // (queries.shape[2] * keys.shape[2]))
+    groups = zip(
+        *(x[0].contiguous().split(heads) for x in (queries, keys, values, bias)), strict=True
+    )
+    attended = [torch.bmm(q, k.mT).add_(b).softmax(-1) @ v for q, k, v, b in groups]
+    return torch.cat(attended)[None]

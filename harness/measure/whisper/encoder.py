@@ -88,7 +88,8 @@ class Encoder:
         width, states = x.shape[1], {}
         for layer, block in enumerate(model.encoder_blocks):
             projected = block.query_key_value(block.attn_ln(x))
-            memory = self._memory(layer, projected[:, width:], model.dims.n_audio_head, rows)
+            keys_values = projected[:, width:].to(block.attention_dtype)
+            memory = self._memory(layer, keys_values, model.dims.n_audio_head, rows)
             x += block.out(memory.attend(projected[:, :width], rows))
             block.add_feed_forward(x)
             if layer in taps:

@@ -41,6 +41,7 @@ LONGEST_PIECE = 28 * RATE
 _SHORTEST_LIMIT = 8 * RATE  # a wordy script makes the pieces shorter, down to this
 _PIECE_TOKENS = 300  # of a letter-by-letter script; the decoder has room for 443
 _TOKENS_PER_SECOND = 20  # more than anyone says
+_SPARE_TOKENS = 20  # by which a text that is weighed may pass the longest transcript
 _BATCH_FRAMES = {"cpu": 1_100, "cuda": 12_000}
 _CERTAIN = 99  # nats of evidence
 
@@ -214,7 +215,7 @@ class Listener:
                 for piece, text in zip(pieces, texts, strict=True)
             ]
         questions = [
-            Question(row, piece.script, texts[row], mismatch, 2 * piece.max_tokens)
+            Question(row, piece.script, texts[row], mismatch, piece.max_tokens + _SPARE_TOKENS)
             for row, piece in enumerate(pieces)
             for mismatch in found[row]
         ]

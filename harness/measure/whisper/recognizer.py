@@ -1,6 +1,9 @@
 """Whisper as a `Recognizer`. PyTorch is imported only when a clip has to be heard."""
 
-from collections.abc import Sequence
+import atexit
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
@@ -35,7 +38,8 @@ class WhisperRecognizer:
     def listener(self) -> "Listener":
         """Loading is tried once. If it fails, every later use gets the same error at once."""
         if self._loaded is None:
-            from harness.measure.whisper.listener import Listener
+            with _without_collecting():
+                from harness.measure.whisper.listener import Listener
 
             try:
                 self._loaded = Listener(self._model, resolve_device(self._wanted), self._precision)
@@ -49,3 +53,16 @@ class WhisperRecognizer:
         heard = self.listener.listen(utterances, full_window)
         self.device = resolve_device(self._wanted)
         return heard
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Searching PyTorch's objects for garbage takes most of a second, on import and at exit."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        atexit.register(gc.freeze)
+        if enabled:
+            gc.enable()

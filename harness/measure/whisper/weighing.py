@@ -15,6 +15,7 @@ from harness.model.measurements import Difference
 from harness.model.script import Script
 
 _FOLLOWING = 10  # tokens after a difference; later ones barely depend on it
+_LONGEST_RESPELLED = 60  # characters; each spelling of a longer stretch costs as much as the clip
 
 _Scores = dict[str, list[float]]  # the log-probability of each token, by text
 
@@ -27,7 +28,7 @@ class Question:
     script: Script
     heard: str
     mismatch: Mismatch
-    max_tokens: int  # far more than the clip can hold, so the rest of a text would add nothing
+    max_tokens: int  # more than the clip can hold, so the rest of a text would add nothing
 
 
 def weigh(decoder: Decoder, audio: Encoded, questions: Sequence[Question]) -> list[Difference]:
@@ -54,7 +55,8 @@ class _Trial:
         script, mismatch = question.script, question.mismatch
         self._rules = language_rules(script.language)
         self._said = mismatch.before + mismatch.heard + mismatch.after
-        spellings = self._rules.spellings(mismatch.script)
+        respelled = len(mismatch.script) <= _LONGEST_RESPELLED
+        spellings = self._rules.spellings(mismatch.script) if respelled else [mismatch.script]
         self._mended = [mismatch.before + spelling + mismatch.after for spelling in spellings]
         if not mismatch.heard:  # the transcript's capitals and stops have closed over the gap
             self._mended.append(mismatch.restored)

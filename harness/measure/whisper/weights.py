@@ -1,6 +1,7 @@
 """Whisper's layers, loaded onto a device at one precision."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 
 import torch
@@ -42,10 +43,12 @@ class _Part:
 class Block:
     """Self-attention's projections and the feed-forward layers."""
 
-    def __init__(self, part: _Part) -> None:
+    def __init__(self, part: _Part, exact_attention: bool = False) -> None:
+        attention = replace(part, arithmetic=part.arithmetic.unrounded) if exact_attention else part
         self.attn_ln = part.norm("attn_ln")
-        self.query_key_value = part.linear("attn.query", "attn.key", "attn.value")
-        self.out = part.linear("attn.out")
+        self.query_key_value = attention.linear("attn.query", "attn.key", "attn.value")
+        self.out = attention.linear("attn.out")
+        self.attention_dtype = attention.arithmetic.encoder_attention_dtype
         self._mlp_ln = part.norm("mlp_ln")
         self._expand, self._contract = part.linear("mlp.0"), part.linear("mlp.2")
 
@@ -78,9 +81,12 @@ class TextLayers:
 
     def __init__(self, part: _Part) -> None:
         embedding, arithmetic = part.tensors["token_embedding.weight"], part.arithmetic
-        self.logits = arithmetic.linear(embedding)
-        stored = torch.float16 if arithmetic.precision == "int8" else arithmetic.dtype
+        rounded = arithmetic.precision == "int8"
+        stored = torch.float16 if rounded else arithmetic.dtype
         self.embedding = embedding.to(arithmetic.device, stored, copy=True)
+        # Most of each token's vector is common to all, which softmax ignores but rounding does not.
+        centred = self.embedding - embedding.mean(0).to(stored) if rounded else embedding
+        self.logits = arithmetic.linear(centred)
         self.positions = part.tensor("positional_embedding")
         self.ln = part.norm("ln")
 
@@ -90,12 +96,17 @@ class Whisper:
         self.dims, self.arithmetic, self.device = checkpoint.dims, arithmetic, arithmetic.device
         self.alignment_heads = checkpoint.alignment_heads()
 
-        def load(layers: type, prefix: str) -> object:
+        def load(layers: Callable[[_Part], object], prefix: str) -> object:
             return layers(_Part(checkpoint.read(prefix), arithmetic))
 
-        parts: list[tuple[type, str]] = [(TextLayers, "decoder."), (AudioLayers, "encoder.")]
-        parts += [(DecoderBlock, f"decoder.blocks.{i}.") for i in range(self.dims.n_text_layer)]
-        parts += [(Block, f"encoder.blocks.{i}.") for i in range(self.dims.n_audio_layer)]
+        parts: list[tuple[Callable[[_Part], object], str]] = [
+            (TextLayers, "decoder."),
+            (AudioLayers, "encoder."),
+            # In int8, the first block's attention alone would double the encoder's error.
+            (partial(Block, exact_attention=True), "encoder.blocks.0."),
+            *((Block, f"encoder.blocks.{i}.") for i in range(1, self.dims.n_audio_layer)),
+            *((DecoderBlock, f"decoder.blocks.{i}.") for i in range(self.dims.n_text_layer)),
+        ]
         loaded = in_parallel([partial(load, *part) for part in parts], self.device)
         (self.text,) = (part for part in loaded if type(part) is TextLayers)
         (self.audio,) = (part for part in loaded if type(part) is AudioLayers)
