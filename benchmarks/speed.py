@@ -1,194 +1,251 @@
-"""Our per-clip checks beside other recognizers: the same clips and model, in one run.
+"""Times whole processes side by side: `voices scan`, the gate, and faster-whisper int8.
 
-    python -m benchmarks.speed [MANIFEST] [--cases CASE ...] [--clips N]
+    python -m benchmarks.speed FOLDER [--cases CASE ...] [--fronts scan pytest] [--clips N]
 
-Every contender is loaded and warmed before its clock starts. Ours runs with no cache. The probes
-come from MANIFEST, or else from the checkout's voices, which also speak the long sentences.
+FOLDER keeps the clips, the baselines and the converted model for the next run. Each process is
+timed from start to exit, with no measurements cached. The encoded padding is there, as it is after
+any first run; the case `one` also times that first run.
 """
 
 import argparse
+import csv
+import json
+import os
 import random
-import tempfile
+import shutil
+import subprocess
+import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-import torch
-from ctranslate2.converters import TransformersConverter
-from faster_whisper import WhisperModel
+import soundfile
+import yaml
 
-from benchmarks.common import Item, print_table, read_items
+from benchmarks.common import peak_gigabytes, print_table
 from benchmarks.synthesize import language_of, probes, say, sentences
-from harness.checks import judge
-from harness.checks.limits import Limits
-from harness.measure.measurer import Measurer
 from harness.measure.text import language_rules
-from harness.measure.whisper.attention import CLUSTERS
-from harness.model.script import Script
-from harness.takes.judging import Job, measure_jobs
 
-# model, whether the clips are long, and their number
-CASES = {
-    "small-probes": ("small", False, 200),
-    "small-long": ("small", True, 20),
-    "turbo-probes": ("large-v3-turbo", False, 8),
-    "turbo-long": ("large-v3-turbo", True, 4),
+CASES = ("probes", "no-vnni", "long", "misread", "one", "bound")
+FRONTS = ("scan", "pytest")
+VOICES = ("openjtalk", "en_GB-cori-high", "openjtalk", "en_US-john-medium")
+WRONG_WORDS = {"ja": "たまねぎ", "en": " banana"}
+# Each library's own switch for using nothing newer than AVX2
+AVX2_ONLY = {
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "CT2_FORCE_CPU_ISA": "AVX2",
 }
+SHORT_RUNS = 5  # of a process that takes seconds; the median counts
 
 
-def own_clips(count, long):
-    voices, rng = (
-        ["openjtalk", "en_GB-cori-high", "openjtalk", "en_US-john-medium"],
-        random.Random(0),
-    )
-    for i in range(count):
-        language = language_of(voice := voices[i % 4])
-        text = probes(language)[i // 4 % 12]
-        if long:
-            chosen = rng.sample(sentences(language, "report"), 4)
-            text = language_rules(language).space.join(chosen)
-        yield Item(str(i), say(voice, text, seed=i), Script.of(text, language))
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    gigabytes: float
+    failed: int | None = None  # clips
 
 
-def choose(manifest, long, count):
-    if long or not manifest:
-        return list(own_clips(count, long))
-    short = [item for item in read_items(manifest) if item.audio.seconds <= 4]
-    return random.Random(0).sample(short, min(len(short), count))
+class Bench:
+    def __init__(self, folder, model):
+        self.folder, self.model = folder.resolve(), model
+        self.cache = self.folder / "cache"
+
+    def clips(self, kind, count):
+        """A folder with the clips, their manifest, and a config that plays them as two voices."""
+        folder, rng = self.folder / f"{kind}-{count}", random.Random(0)
+        rows, by_language = [["file", "text", "language"]], {}
+        for index in range(count):
+            language = language_of(voice := VOICES[index % len(VOICES)])
+            text = probes(language)[index // len(VOICES) % len(probes(language))]
+            if kind == "long":
+                chosen = rng.sample(sentences(language, "report"), 4)
+                text = language_rules(language).space.join(chosen)
+            if not (path := self.folder / kind / f"c{index}.wav").exists():
+                spoken = misread(text, language) if kind == "misread" else text
+                say(voice, spoken, seed=index).write(path)
+            rows.append([f"../{kind}/{path.name}", text, language])
+            by_language.setdefault(language, []).append({"id": path.stem, "text": text})
+        folder.mkdir(exist_ok=True)
+        with (folder / "manifest.tsv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, delimiter="\t").writerows(rows)
+        voices = {}
+        for language, listed in by_language.items():
+            (folder / f"{language}.yaml").write_text(yaml.safe_dump(listed))
+            voices[language] = {"engine": "files", "path": f"../{kind}/{{probe}}.wav"}
+            voices[language] |= {"language": language, "probes": f"{language}.yaml"}
+        config = {"recognizer": {"model": self.model}, "voices": voices}
+        (folder / "gate.yaml").write_text(yaml.safe_dump(config))
+        (folder / "pytest.ini").write_text("[pytest]\n")  # keeps any outer project's settings out
+        return folder
+
+    def timed(self, command, folder, environment=None, statuses=(0,)):
+        (self.cache / "measurements.sqlite").unlink(missing_ok=True)
+        variables = os.environ | {"VOICES_CACHE": str(self.cache)} | (environment or {})
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
+        with (log := folder / "last.log").open("w") as output:
+            start = time.perf_counter()
+            process = subprocess.Popen(
+                command, cwd=folder, env=variables, stdout=output, stderr=output
+            )
+            gigabytes = peak_gigabytes(process)
+            seconds = time.perf_counter() - start
+        if process.returncode not in statuses:
+            sys.exit(f"{command} ended with status {process.returncode}; see {log}")
+        return Run(seconds, gigabytes)
+
+    def scan(self, folder, environment=None):
+        command = [Path(sys.executable).with_name("voices"), "scan", "manifest.tsv"]
+        command += ["--model", self.model, "--json", "scan.json"]
+        run = self.timed(command, folder, environment, (0, 1))
+        clips = json.loads((folder / "scan.json").read_bytes())["clips"]
+        return Run(run.seconds, run.gigabytes, sum(clip["status"] != "pass" for clip in clips))
+
+    def pytest(self, folder, environment=None):
+        """The baselines are those of the healthy clips."""
+        command = [sys.executable, "-m", "pytest", "--voices=all", "--voices-config=gate.yaml"]
+        healthy = folder.with_name(folder.name.replace("misread", "probes"))
+        if not (recorded := healthy / f"recorded-{self.model}").exists():
+            self.timed([*command, "--voices-update"], healthy, statuses=(0, 1))
+            recorded.touch()
+        if healthy != folder and (healthy / "baselines").exists():
+            shutil.copytree(healthy / "baselines", folder / "baselines", dirs_exist_ok=True)
+        return self.timed(command, folder, environment, (0, 1))
+
+    def rival(self, folder, environment=None):
+        """faster-whisper, at whichever number of clips at a time is faster on a few of them."""
+        converted = self.folder / f"faster-whisper-{self.model}"
+        if not (converted / "model.bin").exists():
+            from ctranslate2.converters import TransformersConverter
+
+            files = ["tokenizer.json", "preprocessor_config.json"]
+            converter = TransformersConverter(f"openai/whisper-{self.model}", copy_files=files)
+            converter.convert(str(converted), quantization="int8", force=True)
+
+        def run(manifest, workers):
+            script = Path(__file__).with_name("rival.py")
+            command = [sys.executable, script, converted, manifest, str(workers)]
+            return self.timed(command, folder, environment)
+
+        cores = len(os.sched_getaffinity(0))
+        lines = (folder / "manifest.tsv").read_text("utf-8").splitlines(keepends=True)
+        (folder / "few.tsv").write_text("".join(lines[: 1 + 2 * cores]), "utf-8")
+        settings = sorted({1, max(1, cores // 4), max(1, cores // 2), cores})
+        best = min(settings, key=lambda workers: run("few.tsv", workers).seconds)
+        return f"faster-whisper int8, {best} at a time", run("manifest.tsv", best)
 
 
-def timed(transcribe, items):
-    transcribe(items[:1])
-    start = time.perf_counter()
-    return transcribe(items), (time.perf_counter() - start) / len(items)
+def misread(text, language):
+    """The text with its longest word replaced."""
+    words = language_rules(language).words(text)
+    longest = max(words, key=lambda word: len(word.sounds))
+    return "".join(WRONG_WORDS[language] if word is longest else word.text for word in words)
 
 
-def ours(measurer):
-    def transcribe(items):
-        texts = []
-        for start in range(0, len(items), 64):
-            jobs = [Job(item.audio, item.script, Limits()) for item in items[start : start + 64]]
-            for measured in measure_jobs(measurer, jobs):
-                judge(measured, Limits())
-                texts.append(measured.hearing.text)
-        return texts
-
-    return transcribe
+def durations(folder):
+    with (folder / "manifest.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    return [soundfile.info(folder / row["file"]).duration for row in rows]
 
 
-def openai_whisper(model):
-    options = {
-        "temperature": 0.0,
-        "condition_on_previous_text": False,
-        "fp16": model.device.type == "cuda",
+def described(folder):
+    seconds = durations(folder)
+    return f"{len(seconds)} clips of {sum(seconds) / len(seconds):.1f} s"
+
+
+def row(work, name, run, comparison=""):
+    failed = "" if run.failed is None else run.failed
+    cells = [work, name, f"{run.seconds:.1f}", f"{run.gigabytes:.2f}", failed, comparison]
+    print(*cells, sep="  ", file=sys.stderr, flush=True)
+    return cells
+
+
+def median(run):
+    return sorted((run() for _ in range(SHORT_RUNS)), key=lambda r: r.seconds)[SHORT_RUNS // 2]
+
+
+def arithmetic_bound(model, folder):
+    """Seconds if the encoder's linear layers, and nothing else, ran at the device's best rate."""
+    import torch
+
+    from harness.measure.whisper.checkpoint import Checkpoint
+    from harness.measure.whisper.encoder import MARGIN_FRAMES
+    from harness.measure.whisper.source import weight_files
+
+    dims = Checkpoint(weight_files(model)).dims
+    width, rows = dims.n_audio_state, 256
+    products = {
+        torch.int8: torch._int_mm,
+        torch.bfloat16: torch.mm,
+        torch.float32: torch.mm,
     }
-    return lambda items: [
-        model.transcribe(item.audio.for_analysis(), language=item.script.language, **options)[
-            "text"
-        ]
-        for item in items
-    ]
-
-
-def faster_whisper(folder, device, workers):
-    """Greedy and without timestamps, with the threads divided among `workers` clips at a time."""
-    threads = max(1, torch.get_num_threads() // workers)
-    model = WhisperModel(
-        folder, device, compute_type="int8", cpu_threads=threads, num_workers=workers
-    )
-    options = {
-        "beam_size": 1,
-        "temperature": 0,
-        "without_timestamps": True,
-        "condition_on_previous_text": False,
-    }
-
-    def one(item):
-        segments, _ = model.transcribe(item.audio.for_analysis(), item.script.language, **options)
-        return "".join(segment.text for segment in segments)
-
-    def transcribe(items):
-        with ThreadPoolExecutor(workers) as pool:
-            return list(pool.map(one, items))
-
-    return transcribe
-
-
-def best_faster_whisper(name, device, items):
-    threads = torch.get_num_threads()
-    with tempfile.TemporaryDirectory() as folder:
-        files = ["tokenizer.json", "preprocessor_config.json"]
-        converter = TransformersConverter(f"openai/whisper-{name}", copy_files=files)
-        converter.convert(folder, quantization="int8", force=True)
-        settings = {n: faster_whisper(folder, device, n) for n in (1, threads)}
-    torch.set_num_threads(threads)  # CTranslate2 sets the OpenMP count that PyTorch shares
-    best = min(settings, key=lambda n: timed(settings[n], items[: max(settings)])[1])
-    return f"faster-whisper int8, {best} at a time", settings[best]
-
-
-def arithmetic_bound(recognizer, items):
-    """Seconds a clip if our multiplications, and nothing else, ran at this machine's matmul rate.
-
-    The decoder reads the script once as a draft and once spelled out.
-    """
-    dims, total = recognizer.model.dims, 0
-    d = dims.n_audio_state
-    for item in items:
-        frames = recognizer.encoder.frames(len(item.audio.for_analysis()), False)
-        attention = 4 * d * (frames + CLUSTERS)
-        total += frames * (
-            dims.n_audio_layer * (24 * d * d + attention) + dims.n_text_layer * 4 * d * d
-        )
-        decoder = recognizer.decoder(item.script.language)
-        draft = len(decoder.prefix + decoder.sentence(item.script.text))
-        spelled = len(language_rules(item.script.language).letters(item.script.spoken))
-        total += (draft + spelled) * dims.n_text_layer * (28 * d * d + attention)
-        total += draft * 2 * d * dims.n_vocab
-    weight = recognizer.model.encoder.blocks[0].mlp[0].weight
-    x, start = weight.new_ones(1500, d), time.perf_counter()
-    for _ in range(20):
-        float((x @ weight.T)[0, 0])
-    return total / len(items) / (20 * 2 * 1500 * weight.numel() / (time.perf_counter() - start))
-
-
-def same_reading(item, a, b):
-    rules = language_rules(item.script.language)
-    return not rules.readings(a).isdisjoint(rules.readings(b))
-
-
-def race(measurer, contenders, items):
-    heard, seconds = timed(ours(measurer), items)
-    bound = arithmetic_bound(measurer.recognizer.listener, items)
-    rows = [
-        ["pytest-voices, all checks", f"{seconds:.2f}", "1", "-"],
-        ["our arithmetic alone", f"{bound:.2f}", f"{bound / seconds:.2f}", "-"],
-    ]
-    for name, transcribe in contenders.items():
-        theirs, slower = timed(transcribe, items)
-        differing = [t for t in zip(items, heard, theirs, strict=True) if not same_reading(*t)]
-        for item, a, b in differing:
-            print(f"{item.script.text}: ours {a!r}, {name} {b!r}", flush=True)
-        same = f"{len(items) - len(differing)}/{len(items)}"
-        rows.append([name, f"{slower:.2f}", f"{slower / seconds:.1f}", same])
-    print_table(["Recognizer", "Seconds a clip", "Times ours", "Same reading as ours"], rows)
+    rates = {}
+    for dtype, multiply in products.items():
+        x, weight = torch.ones(rows, width, dtype=dtype), torch.ones(width, 4 * width, dtype=dtype)
+        times = []
+        for _ in range(20):
+            start = time.perf_counter()
+            multiply(x, weight)
+            times.append(time.perf_counter() - start)
+        rates[dtype] = 2 * rows * weight.numel() / min(times)
+    fastest = max(rates, key=rates.get)
+    frames = sum(50 * seconds + MARGIN_FRAMES for seconds in durations(folder))
+    operations = frames * width**2 * (24 * dims.n_audio_layer + 4 * dims.n_text_layer)
+    name = f"the encoder's products alone, in {fastest} at {rates[fastest] / 1e9:.0f} GOP/s"
+    return name, Run(operations / rates[fastest], 0)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("manifest", nargs="?", type=Path)
-    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
-    parser.add_argument("--clips", type=int, help="in each case")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES)
+    parser.add_argument("--fronts", nargs="+", choices=FRONTS, default=FRONTS)
+    parser.add_argument("--clips", type=int, default=240, help="probes, healthy or misread")
+    parser.add_argument("--long-clips", type=int, default=40, help="of about 10 s")
+    parser.add_argument("--model", default="small")
+    parser.add_argument("--prepare", action="store_true", help="only make the clips")
     arguments = parser.parse_args()
-    for name, cases in groupby((CASES[case] for case in arguments.cases), lambda case: case[0]):
-        sets = [choose(arguments.manifest, long, arguments.clips or n) for _, long, n in cases]
-        measurer = Measurer(name, cache=False)
-        model = measurer.recognizer.listener.model
-        rival, transcribe = best_faster_whisper(name, model.device.type, sets[0])
-        for items in sets:
-            mean = sum(item.audio.seconds for item in items) / len(items)
-            print(f"\n{name}: {len(items)} clips of {mean:.1f} s on average", flush=True)
-            race(measurer, {"openai-whisper loop": openai_whisper(model), rival: transcribe}, items)
+    bench, cases, rows = Bench(arguments.folder, arguments.model), arguments.cases, []
+    fronts = {name: cache(getattr(bench, name)) for name in arguments.fronts}
+    one, healthy = bench.clips("probes", 1), bench.clips("probes", arguments.clips)
+    long = bench.clips("long", arguments.long_clips) if "long" in cases else None
+    wrong = bench.clips("misread", arguments.clips) if "misread" in cases else None
+    if arguments.prepare:
+        return
+
+    def race(work, folder, environment=None):
+        bench.scan(one, environment)  # reads the files, and leaves the padding
+        name, theirs = bench.rival(folder, environment)
+        rows.append(row(work, name, theirs))
+        for name, front in fronts.items():
+            ours = getattr(bench, name)(folder, environment) if environment else front(folder)
+            rows.append(row(work, name, ours, f"{theirs.seconds / ours.seconds:.1f}x as fast"))
+
+    if "probes" in cases:
+        race(described(healthy), healthy)
+    if "no-vnni" in cases:
+        race(f"{described(healthy)}, AVX2 only", healthy, AVX2_ONLY)
+    if long:
+        race(described(long), long)
+    if wrong:
+        bench.scan(one)
+        for name, front in fronts.items():
+            run = front(wrong)
+            ratio = f"{run.seconds / front(healthy).seconds:.1f}x the time of healthy clips"
+            rows.append(row(f"{described(wrong)}, all misread", name, run, ratio))
+    if "one" in cases:
+        floor = median(lambda: bench.timed([sys.executable, "-c", "import torch"], one))
+        rows.append(row("1 clip", "import torch", floor))
+        shutil.rmtree(bench.cache, ignore_errors=True)
+        runs = {"scan, the first ever": bench.scan(one)}
+        runs |= {name: median(lambda name=name: getattr(bench, name)(one)) for name in fronts}
+        for name, run in runs.items():
+            rows.append(row("1 clip", name, run, f"{run.seconds / floor.seconds:.1f}x the time"))
+    if "bound" in cases:
+        rows.append(row(described(healthy), *arithmetic_bound(arguments.model, healthy)))
+    print_table(["Work", "Process", "Seconds", "Peak GB", "Clips failed", "Comparison"], rows)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ import whisper
 from speaker import say
 
 from harness.audio import Audio
-from harness.measure.measurer import Measurer, ScriptedAudio, open_recognizer
+from harness.measure.measurer import open_recognizer
 from harness.measure.recognizer import Utterance
 from harness.measure.text import language_rules
 from harness.measure.text.compare import mismatches
@@ -32,7 +32,6 @@ from harness.measure.whisper.weighing import Question, weigh
 from harness.model.script import Script
 from harness.support.devices import resolve_device
 from harness.support.errors import VoicesError
-from harness.takes.hearing import measure_and_confirm
 
 pytestmark = pytest.mark.slow
 TEXTS = ["こんにちは。", "気をつけて帰ってくださいね。", "駅前の本屋で新しい辞書を買いました。"]
@@ -254,12 +253,26 @@ def test_the_prepared_padding_is_reused_and_a_damaged_one_is_replaced(tmp_path, 
     assert_alike(Listener("tiny", "cpu").listen(misread()), expected, nats=0, seconds=0)
 
 
-def test_only_a_failing_transcript_gets_the_full_window(recognizer):
-    scripts = [Script.of(text, "ja") for text in (TEXTS[0], "さようなら。")]
-    takes = [ScriptedAudio(Audio(*say(TEXTS[0])), script) for script in scripts]
-    measured = measure_and_confirm(Measurer(device="cpu"), takes, lambda i, _: i == 1)
-    assert [m.hearing.full_window for m in measured] == [False, True]
-    assert "こんにち" in measured[1].hearing.text
+def test_the_first_hearing_places_each_difference(recognizer):
+    for clip, (hearing, _) in zip(misread(), recognizer.listen(misread()), strict=True):
+        start, end = hearing.differences[-1].span
+        assert start < end == pytest.approx(len(clip.samples) / 16_000, abs=0.6)
+
+
+@pytest.mark.parametrize("repeats", [1, 6])
+def test_the_work_on_an_unrelated_script_is_bounded_by_the_audio(tiny, monkeypatch, repeats):
+    samples, fed, forward = np.tile(clips()[1].samples, repeats), [], Decoder._forward
+
+    def counted(self, audio, texts, *rest):
+        fed.append(sum(map(len, texts)))
+        return forward(self, audio, texts, *rest)
+
+    monkeypatch.setattr(Decoder, "_forward", counted)
+    unrelated = ("北の海では毎朝漁船が港を出る。" * 400)[:5000]
+    ((hearing, alignment),) = tiny.listen([Utterance(samples, Script.of(unrelated, "ja"))])
+    assert sum(fed) < 120 * len(samples) / 16_000  # tokens; the encoder runs 50 frames a second
+    assert alignment is None
+    assert max(difference.log_odds for difference in hearing.differences) > 20
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ class Difference:
     prior_log_odds: float  # the same ratio on silence, which is the language model's bias
     surprisal: float  # the negative log-probability of what was heard
     kind: Confusion = "other"
-    span: Span | None = None  # where it is heard; known with the full window
+    span: Span | None = None  # where it is heard
 
 
 @dataclass(frozen=True)
