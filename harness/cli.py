@@ -63,16 +63,23 @@ def parser() -> argparse.ArgumentParser:
         add("--report", type=Path, default=Path(folder), metavar="DIR", help=f"default: {folder}")
 
     add = on_manifest("scan", "run the per-clip checks on existing audio")
-    add("--json", type=Path, metavar="OUT", help="write every finding here")
+    add(
+        "--json", type=Path, metavar="OUT", help="a new file, or the last scan's, for every finding"
+    )
     add("--what-if", action="append", default=[], metavar=_LIMIT, help="count what it would change")
     add(
         "--probes", action="append", type=Path, metavar="FILE", help="default: those of voices.yaml"
     )
     add("--only", action="append", default=[], metavar="FILE", help="scan just this listed clip")
-    report(add, "reports/scan")
+    add(
+        "--report",
+        type=Path,
+        metavar="DIR",
+        help="default: reports/scan; with --only, reports/rerun",
+    )
 
     add = on_manifest("trim", "copy a corpus, cutting off what sounds after each script")
-    add("--out", type=Path, required=True, metavar="DIR", help="a new folder")
+    add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or a killed trim")
 
     add = command("build", "make a training corpus from lines by style")
     add("script", type=Path, help="YAML of styles and their lines, or a table of text and style")

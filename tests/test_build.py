@@ -1,23 +1,31 @@
 import json
+import os
+import shutil
 import signal
-import socket
 import subprocess
 import sys
-import threading
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import servers
 import soundfile
+from speaker import say
 
 import harness
 from harness.checks.statistics import Summary
 from harness.cli import main
+from harness.corpus.layouts import esd_folders
 from harness.corpus.selection import Centroid
 from harness.model.measurements import Prosody
+from harness.support.locks import locked
 
 ANCHOR, PLAIN, GLAD = "また来ますね。", "今日は雨です。", "駅まで歩きます。"
+COMMAND = (
+    "import stand_in, sys; stand_in.install(); from harness.cli import main; "
+    "sys.exit(main(['build', 'lines.yaml', '--out=out']))"
+)
 
 
 @pytest.fixture
@@ -67,7 +75,7 @@ def test_the_anchor_is_the_reference_and_the_farthest_take_is_kept(project, buil
     again = build({"caption": "明るく"}, reference="me.wav", settings={"format": "ljspeech"})
     assert (again.drawn, again.manifest.name) == (0, "metadata.csv")
     assert harness.scan(again.manifest, device="cpu").passed
-    assert not [*project.path.glob("out/raw/*/*"), *project.path.glob("out/esd.list")]
+    assert not [*project.path.glob("out/raw"), *project.path.glob("out/esd.list")]
 
 
 @pytest.mark.parametrize(
@@ -124,11 +132,9 @@ def test_a_killed_build_resumes_to_the_same_corpus(project, build, monkeypatch):
     whole = build(out="whole")
     every = [call[:4] for call in map(json.loads, project.calls)]
     (project.path / "calls.log").write_text("")
-    code = "import stand_in; stand_in.install(); from harness.cli import main; "
-    code += "main(['build', 'lines.yaml', '--out=out'])"
     for count in (4, 10):
         monkeypatch.setenv("KILL_AFTER", str(count))
-        assert subprocess.run([sys.executable, "-c", code]).returncode == -signal.SIGKILL
+        assert subprocess.run([sys.executable, "-c", COMMAND]).returncode == -signal.SIGKILL
         assert not (project.path / "out/esd.list").exists()
     monkeypatch.delenv("KILL_AFTER")
     assert harness.build("lines.yaml", "out").drawn == whole.drawn - 10
@@ -136,21 +142,161 @@ def test_a_killed_build_resumes_to_the_same_corpus(project, build, monkeypatch):
     assert contents(project.path / "out") == contents(project.path / "whole")
 
 
-def test_a_lost_server_stops_the_build_and_another_goes_on(project, build, serve):
-    def failing(call):
-        answer = servers.style_bert_vits2(call)
-        if call.query.get("text") == PLAIN:
-            threading.Thread(target=first.shutdown).start()
-            first.socket.shutdown(socket.SHUT_RDWR)
-        return answer
+def test_a_lost_server_stops_the_build_and_it_goes_on_later(project, build, serve):
+    def answer(call):
+        return (401, b"gone") if lost and call.query.get("text") == GLAD else model(call)
 
-    first, second = serve(failing), serve(servers.style_bert_vits2)
-    keys = {"engine": "style-bert-vits2", "model": "mei", "retries": 0}
+    model, lost = servers.StyleBertVits2(), True
+    server = serve(answer)
+    keys = {"engine": "style-bert-vits2", "model": "mei", "url": server.url}
     with pytest.raises(harness.VoicesError, match="Run the same command to go on"):
-        build(url=first.url, **keys)
-    assert build(url=second.url, **keys).passed
-    (spoken,) = (call.query for call in second.calls if call.path == "/voice")
-    assert spoken["reference_audio_path"] == str(project.path / "out/anchors/joy.wav")
+        build(**keys)
+    lost = False
+    result = build(**keys)
+    assert (result.passed, result.drawn) == (True, 1)
+    assert result.lines[1].reference is None  # an anchor would replace the trained style
+    assert not any("reference_audio_path" in call.query for call in server.calls)
+
+
+@pytest.mark.parametrize("change", ["port", "headers", "variable", "weights", "key", "timeout"])
+def test_takes_are_drawn_again_when_another_source_may_answer(
+    project, build, serve, monkeypatch, change
+):
+    project.write("lines.yaml", [PLAIN])
+    monkeypatch.setenv("TTS_MODEL", "first")
+    monkeypatch.setenv("TTS_KEY", "sk-0123456789")
+    model, headers = servers.StyleBertVits2(), {"X-Model": "${TTS_MODEL}", "X-Key": "${TTS_KEY}"}
+    keys = {"engine": "style-bert-vits2", "model": "mei", "url": serve(model).url}
+    first = build(**keys, headers=headers)
+    changes = {
+        "port": lambda: keys.update(url=serve(model).url),
+        "headers": lambda: headers.update({"X-Tenant": "b"}),
+        "variable": lambda: monkeypatch.setenv("TTS_MODEL", "second"),
+        "weights": lambda: model.folders["mei"]["checkpoints"].append("e2.safetensors"),
+        "key": lambda: monkeypatch.setenv("TTS_KEY", "sk-9876543210"),
+        "timeout": lambda: keys.update(timeout=30),
+    }
+    changes[change]()
+    expected = 0 if change in ("key", "timeout") else first.drawn
+    assert build(**keys, headers=headers).drawn == expected
+    assert build(**keys, headers=headers).drawn == 0
+
+
+def test_a_build_of_release_0_2_goes_on_until_its_weights_change(project, build):
+    (out := project.path / "out").mkdir()
+    record = json.loads(
+        Path(
+            shutil.copy(Path(__file__).with_name("build-0.2.0.json"), out / "build.json")
+        ).read_bytes()
+    )
+    for line in record["anchors"] + record["lines"]:
+        takes = {take["audio"]: take["number"] for take in (line["kept"], *line["others"])}
+        for name, number in (takes | {line["file"]: 1}).items():
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            soundfile.write(out / name, *say(line["text"], line["style"], 2 * number - 2), "FLOAT")
+    (out / "metadata.csv").write_text("the user's own")
+    settings = {"takes": 2, "max_takes": 2, "use_anchors": False}
+    result = build(settings=settings)
+    assert (result.passed, result.drawn, result.reused) == (True, 0, 8)
+    assert "do not say which weights" in result.notes[0]
+    assert sorted(path.name for path in out.glob("raw/*")) == ["joy", "normal"]
+    assert (out / "metadata.csv").exists()
+    with (project.path / "speaker.py").open("a") as source:
+        source.write("# retrained\n")
+    assert build(settings=settings).drawn == 8
+
+
+@pytest.mark.parametrize(
+    ("styles", "folders"),
+    [
+        (["Neutral"], ["raw"]),
+        (["Neutral", "joy"], ["raw/normal", "raw/joy"]),
+        (["neutral", "Normal"], ["raw/default", "raw/Normal"]),
+        (["neutral", "joy", "calm"], ["raw", "raw/joy", "raw/calm"]),
+        (["calm", "joy", "Neutral"], ["raw", "raw/joy", "raw/normal"]),
+    ],
+)
+def test_style_bert_vits2_gets_every_style_and_no_second_neutral(styles, folders):
+    assert esd_folders(styles, styles[0]) == dict(zip(styles, folders, strict=True))
+
+
+def test_clips_that_training_would_skip_are_named(project, build, monkeypatch, capsys):
+    assert build().notes == []
+    monkeypatch.setattr("harness.corpus.layouts.ESD_LONGEST_SECONDS", 1)
+    assert main(["build", "lines.yaml", "--out=out"]) == 0
+    assert capsys.readouterr().out.count("training skips clips over 1.0 s") == 2
+
+
+def test_a_lone_take_of_another_speaker_is_not_kept(project, build):
+    plan = ["other speaker", "clipping", "clipping", 0, 2, 1]
+    line = build({"params": {"plan": plan, "only": GLAD}}).lines[1]
+    assert line.kept.number > 3
+    assert "identity: the timbre" in line.others[0].rejected
+
+
+def test_a_lone_anchor_of_another_speaker_is_not_kept(project, build):
+    plan = ["other speaker", "clipping", "clipping", 0, 2, 1]
+    anchor = build({"params": {"plan": plan, "only": ANCHOR}}).anchors[1]
+    assert anchor.kept.number > 3
+    assert "the other styles' anchors" in anchor.others[0].rejected
+
+
+@pytest.mark.parametrize("variation", [0, 0.1])
+def test_a_style_may_be_quieter_and_higher_by_design(project, build, variation):
+    (project.path / "soft.py").write_text(
+        "from speaker import say\n"
+        "def speak(text, style, take):\n"
+        "    samples, rate = say(text, 'neutral', 4 if style == 'joy' else -5)\n"
+        f"    samples = samples * (1 - {variation} * (take % 3))\n"
+        "    return samples * (0.3 if style == 'joy' else 1), rate\n"
+    )
+    soft = {"limits": {"loudness": {"min_lufs": -45}}}
+    result = build(soft, settings={"takes": 2}, target="soft.py:speak")
+    plain, glad = (anchor.kept.prosody for anchor in result.anchors)
+    assert plain.loudness - glad.loudness > 6
+    assert glad.pitch - plain.pitch > 7
+    assert result.passed
+
+
+def test_a_second_build_into_one_folder_is_refused(project, build):
+    with locked(project.path / "out"), pytest.raises(harness.VoicesError, match="in use"):
+        build()
+    assert not project.calls
+
+
+def test_an_engine_that_fails_to_close_is_reported(project, build, capsys):
+    (project.path / "leaky.py").write_text(
+        "from speaker import Sampler\n"
+        "class Leaky(Sampler):\n"
+        "    def close(self): raise RuntimeError('stuck')\n"
+    )
+    assert build(target="leaky.py:Leaky").manifest.exists()
+    assert main(["build", "lines.yaml", "--out=out"]) == 1
+    assert "ERROR the engine failed to close: RuntimeError" in capsys.readouterr().out
+    with pytest.raises(harness.VoicesError, match=r"(?s)no take of the anchor.*failed to close"):
+        build(target="leaky.py:Leaky", settings={"max_reference_seconds": 0.5, "max_takes": 3})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("keep_alive", [False, True])
+def test_termination_ends_the_engines_process(project, keep_alive):
+    os.mkfifo("pid")
+    script = "import os, time; print(os.getpid(), file=open('pid', 'w')); time.sleep(60)"
+    engine = {"engine": "command", "command": ["python", "-c", script], "keep_alive": keep_alive}
+    project.configure({"a": engine})
+    project.write("lines.yaml", [PLAIN])
+    with subprocess.Popen([sys.executable, "-c", COMMAND]) as building:
+        pid = int(Path("pid").read_text())
+        building.terminate()
+    assert building.returncode == 130
+    with pytest.raises(ProcessLookupError):
+        os.kill(pid, 0)
+
+
+def test_a_build_heard_by_whisper_passes_its_own_scan(project, build, recognizer):
+    result = build(settings={"takes": 2})
+    assert result.passed
+    assert harness.scan(result.manifest, voice="a").passed
 
 
 @pytest.mark.parametrize(

@@ -73,3 +73,44 @@ def test_lines_without_a_header_are_not_all_taken_for_neutral(tmp_path):
     (tmp_path / "a.txt").write_text("joy|いいえ\n", "utf-8")
     with pytest.raises(VoicesError, match="has no header with 'text'"):
         read_lines(tmp_path / "a.txt", voice(tmp_path), ["neutral", "joy"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "text,style name\nはい,neutral\nいいえ,joy\n",
+        "Script\ntext,style\nはい,neutral\nいいえ,joy\n",
+        "セリフ,\n,\nスタイル名,テキスト\nneutral,はい\njoy,いいえ\n",
+        '{"text": "はい"}\n{"text": "いいえ", "Style Name": "joy"}\n',
+    ],
+)
+def test_the_styles_of_a_table_are_found(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text, "utf-8")
+    lines = read_lines(tmp_path / "a.csv", voice(tmp_path), ["neutral", "joy"])
+    assert [(line.style, line.probe.text) for line in lines] == [
+        ("neutral", "はい"),
+        ("joy", "いいえ"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("style,text\njoy,はい\n,いいえ\n", "a.csv:3: the style is blank.*merged cells, 'joy'"),
+        ("text,mood\nはい,joy\n", "a.csv:2: the column 'mood' is not known"),
+        ('{"text": "はい", "mood": "joy"}\n', "a.csv:1: the column 'mood' is not known"),
+        ("Script,\nline,mood\nはい,joy\n", "a.csv:2: the column 2 is not known"),
+        ("Script\nline,mood\nはい,joy\n", "a.csv:2: 2 cells under 1 columns"),
+    ],
+)
+def test_a_table_whose_styles_are_uncertain_is_refused(tmp_path, text, cause):
+    (tmp_path / "a.csv").write_text(text, "utf-8")
+    with pytest.raises(VoicesError, match=cause):
+        read_lines(tmp_path / "a.csv", voice(tmp_path), ["neutral", "joy"])
+
+
+def test_a_table_of_only_text_is_neutral_and_its_title_is_no_line(tmp_path):
+    (tmp_path / "a.csv").write_text("Script\n\ntext\nはい\nいいえ\n", "utf-8")
+    lines = read_lines(tmp_path / "a.csv", voice(tmp_path), ["neutral", "joy"])
+    assert [line.probe.text for line in lines] == ["はい", "いいえ"]
+    assert {line.style for line in lines} == {"neutral"}

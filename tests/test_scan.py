@@ -18,7 +18,9 @@ HELLO = "こんにちは。"
 
 
 @pytest.fixture
-def corpus(tmp_path, recognizer, monkeypatch):
+def corpus(tmp_path, request, monkeypatch):
+    if "recognizer" not in request.fixturenames:
+        request.getfixturevalue("stand_in")
     monkeypatch.chdir(tmp_path)
     soundfile.write(tmp_path / "good.wav", *say(HELLO), "FLOAT")
     soundfile.write(tmp_path / "tail.wav", *damaged(HELLO, "tail"), "FLOAT")
@@ -32,7 +34,7 @@ def write(folder, *files):
     return str(folder / "list.tsv")
 
 
-def test_scan_reports_each_clip_and_goes_on_after_a_bad_one(corpus):
+def test_scan_reports_each_clip_and_goes_on_after_a_bad_one(corpus, recognizer):
     manifest = write(corpus, "broken.wav", "./good.wav", "gone.wav", "tail.wav")
     assert main(["scan", manifest, "--device=cpu", "--json", str(corpus / "out.json")]) == 1
     clips = json.loads((corpus / "out.json").read_bytes())["clips"]
@@ -167,20 +169,32 @@ def test_outliers_flat_styles_and_probes_in_the_corpus(corpus, capsys):
     clips = [(style, text, say(text, style)) for style in ("neutral", "joy") for text in texts]
     clips += [("calm", text, say(text)) for text in texts]
     samples, rate = say(texts[0], "joy")
-    clips.append(("joy", texts[0], (samples * 3.5, rate)))
+    clips.append(("joy", texts[0], (samples * 0.2, rate)))
     rows = ["file,text,speaker,style"]
     for number, (style, text, audio) in enumerate(clips):
         soundfile.write(corpus / f"{number}.wav", *audio, "FLOAT")
         rows.append(f"{number}.wav,{text},{'ＭＥＩ' if number % 2 else 'mei'},{style}")
     (corpus / "list.csv").write_text("\n".join(rows), "utf-8")
     (corpus / "probes.yaml").write_text("- 今日は、雨です\n- 今日は晴れです。\n", "utf-8")
-    assert main(["scan", "list.csv", "--device=cpu", "--probes=probes.yaml"]) == 0
+    assert (
+        main(
+            [
+                "scan",
+                "list.csv",
+                "--device=cpu",
+                "--probes=probes.yaml",
+                "--limit=loudness.min_lufs=-45",
+            ]
+        )
+        == 0
+    )
     printed = capsys.readouterr().out
     assert re.findall(r"OUTLIER (\S+)\n  (\w+)", printed) == [("15.wav", "loudness")]
     assert re.findall(r"mei +(\w+) .*too near neutral", printed) == ["calm"]
     assert 'test nothing new: "今日は、雨です"\n' in printed
 
 
+@pytest.mark.slow
 def test_a_clip_of_another_speaker_is_an_outlier(corpus, capsys):
     for number, text in enumerate(synthesize.sentences("en", "tune")[:6]):
         voice = "en_US-ljspeech-medium" if number else "en_US-john-medium"

@@ -46,7 +46,7 @@ def test_trim_makes_a_clean_copy_and_touches_no_original(tmp_path, recognizer, c
     assert contents(source) == before
 
 
-def test_a_clip_outside_the_manifests_folder_moves_into_the_copy(tmp_path, recognizer):
+def test_a_clip_outside_the_manifests_folder_moves_into_the_copy(tmp_path, stand_in):
     soundfile.write(tmp_path / "音.wav", *damaged(HELLO, "tail"), "FLOAT")
     (manifest := tmp_path / "lists/a.jsonl").parent.mkdir()
     rows = [{"audio": file, "text": HELLO} for file in ("../音.wav", str(tmp_path / "音.wav"))]

@@ -6,7 +6,8 @@ from statistics import mean
 
 from harness.commands.common import print_some
 from harness.corpus.building import build
-from harness.corpus.output import RECORD, BuiltLine
+from harness.corpus.output import BuiltLine
+from harness.corpus.own_files import BUILD_RECORD
 from harness.reports.terminal import columns
 from harness.support.files import shown
 
@@ -22,7 +23,7 @@ def run(arguments: Namespace) -> int:
     lost = [line for line in result.lines if not line.kept]
     print_some(
         [f"REJECTED {line.style} {line.text}\n  {line.others[0].rejected}" for line in lost],
-        f" in {RECORD}",
+        f" in {BUILD_RECORD}",
     )
     styles: dict[str, list[BuiltLine]] = {}
     for line in result.lines:
@@ -33,6 +34,9 @@ def run(arguments: Namespace) -> int:
         print(f"{', '.join(same)}: the seed changes nothing, so each line was drawn once")
     if unfinished := sum(line.unfinished for line in result.lines):
         print(f"the engine failed on takes of {unfinished} lines; run this again to draw those")
+    print_some([f"NOTE {note}" for note in result.notes])
+    if result.close_error:
+        print(f"ERROR {result.close_error}")
     print(f"{result.drawn} takes drawn, {result.reused} kept from an earlier run")
     print(f"corpus: {shown(result.manifest)}")
     return 0 if result.passed else 1

@@ -1,4 +1,4 @@
-"""What the commands on a manifest share."""
+"""Options and printing that the corpus commands share."""
 
 import sys
 from argparse import Namespace
@@ -10,24 +10,23 @@ from pydantic import RootModel
 from harness.support.documents import Document
 from harness.support.errors import VoicesError
 
-_SHOWN = 50
+_ENTRIES_SHOWN = 50
 
 
-def scanner_options(arguments: Namespace) -> dict[str, Any]:
+def scan_options(arguments: Namespace) -> dict[str, Any]:
+    """Turns the options that `scan` and `trim` share into their keywords in Python."""
     keys = ("voice", "config", "model", "device", "language", "profile")
     options = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
-    if arguments.config and not arguments.voice:
-        raise VoicesError("--config needs --voice, the voice whose settings are to be used")
     if arguments.dictionary:
         document = Document(arguments.dictionary)
         options["dictionary"] = document.parse(RootModel[dict[str, str]], document.data).root
     return options | {
-        "limits": limits(arguments.limit),
+        "limits": parse_limits(arguments.limit),
         "progress": lambda done, total: print(f"{done} of {total} clips", file=sys.stderr),
     }
 
 
-def limits(settings: Iterable[str]) -> dict[str, dict[str, Any]]:
+def parse_limits(settings: Iterable[str]) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     for setting in settings:
         key, _, value = setting.partition("=")
@@ -39,7 +38,7 @@ def limits(settings: Iterable[str]) -> dict[str, dict[str, Any]]:
 
 
 def print_some(entries: list[str], rest: str = "") -> None:
-    for entry in entries[:_SHOWN]:
+    for entry in entries[:_ENTRIES_SHOWN]:
         print(entry)
-    if len(entries) > _SHOWN:
-        print(f"and {len(entries) - _SHOWN} more{rest}")
+    if len(entries) > _ENTRIES_SHOWN:
+        print(f"and {len(entries) - _ENTRIES_SHOWN} more{rest}")

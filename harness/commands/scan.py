@@ -1,14 +1,14 @@
 """`voices scan`"""
 
-import json
 import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from harness.commands.common import limits, print_some, scanner_options
+from harness.commands.common import parse_limits, print_some, scan_options
 from harness.config.probes import Probe, load_probes
 from harness.config.voices import load_config
 from harness.corpus.overlap import not_compared, overlap_note, probes_among
+from harness.corpus.scan_files import LIST_STEMS, clear_json, clear_lists, write_json, write_lists
 from harness.corpus.scanning import Scan, ScannedClip, scan
 from harness.corpus.survey import StyleSurvey, survey
 from harness.reports import html
@@ -16,62 +16,76 @@ from harness.reports.html.scan import scan_page
 from harness.reports.overview import counted
 from harness.reports.terminal import columns
 from harness.support.errors import VoicesError
-from harness.support.files import shown, write_atomically
+from harness.support.files import shown
+from harness.support.locks import locked
 
 
 def run(arguments: Namespace) -> int:
-    manifest, folder = arguments.manifest, arguments.report
-    lists = [path for name in ("kept", "rejected") for path in folder.glob(f"{name}*")]
-    lists = [path for path in lists if path.stem in ("kept", "rejected")]
-    if manifest.resolve() in (path.resolve() for path in lists):
-        raise VoicesError(f"the report would replace {shown(manifest)}; give another --report")
-    if out := arguments.json:
-        if out.resolve() == manifest.resolve() or out.is_dir():
-            raise VoicesError(f"--json {shown(out)}: that is the manifest or a folder")
-        out.unlink(missing_ok=True)  # or a scan that stops would leave the last one's results
-    html.clear(folder, "scan", lists)
-    probes, notes = _probes(arguments.probes, arguments.config or Path("voices.yaml"))
-    what_if = [limits([setting]) for setting in arguments.what_if]
-    result = scan(manifest, what_if=what_if, only=arguments.only, **scanner_options(arguments))
-
-    groups = survey(result)
-    if seen := probes_among(probes, result.manifest.rows):
-        notes.append(overlap_note(seen, manifest))
-    for setting, other in zip(arguments.what_if, result.what_if, strict=True):
-        gained = counted(len(other.gained), "clip")
-        notes.append(f"with {setting}: {gained} gained, {len(other.lost)} lost")
-    if out:
-        clips = ",\n".join(json.dumps(clip.as_json(), ensure_ascii=False) for clip in result.clips)
-        write_atomically(out, f'{{"clips": [\n{clips}\n]}}\n')
-    _print(result, groups, notes)
-    page = html.write(scan_page(result, groups, notes, _command(arguments)), folder)
-    for name, passing in {"kept": True, "rejected": False}.items():
-        rows = (clip.row for clip in result.clips if (clip.status == "pass") == passing)
-        write_atomically(folder / f"{name}{result.manifest.suffix}", result.manifest.listing(rows))
-    print(f"report: {shown(page)}, with the kept and rejected lists beside it")
+    """A scan of only some clips writes no lists, and by default has a page of its own."""
+    whole = not arguments.only
+    folder = arguments.report or Path("reports/scan" if whole else "reports/rerun")
+    for path in filter(None, [arguments.manifest if whole else None, arguments.json]):
+        if _is_report_file(path, folder):
+            raise VoicesError(f"the report would replace {shown(path)}; give another --report")
+    with locked(folder):
+        if arguments.json:
+            clear_json(arguments.json)
+        if whole:
+            clear_lists(folder)
+        html.clear(folder, "scan")
+        result, notes = _scan(arguments)
+        styles = survey(result)
+        if arguments.json:
+            write_json(result, arguments.json)
+        _print(result, styles, notes)
+        page = html.write(scan_page(result, styles, notes, _command(arguments)), folder)
+        if whole:
+            write_lists(result, folder)
+    print(f"report: {shown(page)}{', with the kept and rejected lists beside it' * whole}")
     return 0 if result.passed else 1
 
 
-def _probes(files: list[Path] | None, config: Path) -> tuple[list[Probe], list[str]]:
+def _is_report_file(path: Path, folder: Path) -> bool:
+    real = path.resolve()
+    return real.parent == folder.resolve() and (real.stem in LIST_STEMS or real.name == html.NAME)
+
+
+def _scan(arguments: Namespace) -> tuple[Scan, list[str]]:
+    """Returns the scan with the notes that are printed under its table."""
+    probes, notes = _probes(arguments)
+    what_if = [parse_limits([setting]) for setting in arguments.what_if]
+    options = scan_options(arguments)
+    result = scan(arguments.manifest, what_if=what_if, only=arguments.only, **options)
+    notes += result.manifest.notes
+    if seen := probes_among(probes, result.manifest.rows):
+        notes.append(overlap_note(seen, arguments.manifest))
+    for setting, change in zip(arguments.what_if, result.what_if, strict=True):
+        gained = counted(len(change.gained), "clip")
+        notes.append(f"with {setting}: {gained} gained, {len(change.lost)} lost")
+    return result, notes
+
+
+def _probes(arguments: Namespace) -> tuple[list[Probe], list[str]]:
     """A scan needs no config, so a fault in one is only a note."""
-    if files or not config.exists():
-        return [probe for file in files or () for probe in load_probes(file)], []
+    config = arguments.config or Path("voices.yaml")
+    if arguments.probes or not config.exists():
+        return [probe for file in arguments.probes or () for probe in load_probes(file)], []
     try:
-        voices = load_config(config).voices.values()
+        voices = load_config(config).select(arguments.voice or "all")
     except VoicesError as error:
         return [], [not_compared(error)]
     return [probe for voice in voices for probe in voice.probes], []
 
 
 def _command(arguments: Namespace) -> str:
-    """The same scan, without what it writes."""
+    """Returns a command for the same scan, without the options that say what it writes."""
     words = ["voices", "scan", shown(arguments.manifest)]
     options = ("voice", "config", "model", "language", "profile", "dictionary")
     words += [f"--{name}={value}" for name in options if (value := getattr(arguments, name))]
     return shlex.join([*words, *(f"--limit={setting}" for setting in arguments.limit)])
 
 
-def _print(result: Scan, groups: list[StyleSurvey], notes: list[str]) -> None:
+def _print(result: Scan, styles: list[StyleSurvey], notes: list[str]) -> None:
     red = [clip for clip in result.clips if clip.status != "pass"]
     print_some(list(map(_described, red)), "; --json lists them all")
     passing = (clip for clip in result.clips if clip.status == "pass")
@@ -79,22 +93,22 @@ def _print(result: Scan, groups: list[StyleSurvey], notes: list[str]) -> None:
         f"NOTE {c.file}: {r.message}" for c in passing for f in c.checks.values() for r in f.remarks
     ]
     print_some(remarks, "; --json lists them all")
-    outliers = [outlier for group in groups for outlier in group.outliers]
+    outliers = [outlier for style in styles for outlier in style.outliers]
     print_some([f"OUTLIER {o.clip.file}\n  {o.check}: {o.finding}" for o in outliers])
     checks = list(dict.fromkeys(name for clip in result.clips for name in clip.checks))
     rows = [["voice", "style", "clips", "kept", "minutes", *checks, "unread", "distance"]]
-    for group in groups:
-        failed, kept, away = group.failed, group.kept, group.distance
+    for style in styles:
+        failed, kept, away = style.failed, style.kept, style.distance
         rows.append(
             [
-                group.voice or "-",
-                group.style or "-",
-                str(len(group.clips)),
-                f"{len(kept)} ({len(kept) / len(group.clips):.0%})",
+                style.voice or "-",
+                style.style or "-",
+                str(len(style.clips)),
+                f"{len(kept)} ({len(kept) / len(style.clips):.0%})",
                 f"{sum(clip.judged.seconds for clip in kept) / 60:.1f}",
                 *(str(failed[check]) for check in checks),
-                str(sum(clip.status == "error" for clip in group.clips)),
-                f"{away.value:.1f}{', too near neutral' * group.flat}" if away else "-",
+                str(sum(clip.status == "error" for clip in style.clips)),
+                f"{away.value:.1f}{', too near neutral' * style.flat}" if away else "-",
             ]
         )
     total = len(result.clips)

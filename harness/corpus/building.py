@@ -3,21 +3,21 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from harness.audio import read_audio
-from harness.checks.norms import FEWEST_PEERS, PeerNorm
-from harness.checks.running import outlying
 from harness.config.probes import Probe
 from harness.config.voices import Config, Voice, load_config
-from harness.corpus.candidates import Drawer, Pool, stopped
-from harness.corpus.lines import Line, fault_in, holds, read_lines
-from harness.corpus.output import Build, Output
+from harness.corpus.candidates import Pool, TakeSupplier, resumable_error
+from harness.corpus.lines import Line, fault_in, read_lines, shares_a_sentence
+from harness.corpus.outliers import reject_among_anchors, reject_among_lines
+from harness.corpus.output import Build, BuildFolder
 from harness.corpus.selection import Centroid
 from harness.measure.measurer import Measurer
-from harness.model.findings import failures
 from harness.support.errors import VoicesError
 from harness.support.files import resolve, shown
+from harness.support.locks import locked
 from harness.takes.synthesis import Speaker
 
 # Plain in content, so that any emotion suits them. The second is for a script that has the first.
@@ -31,6 +31,8 @@ _ANCHORS = {
         "They left the keys on the table beside the window.",
     ],
 }
+# In these engines reference audio replaces the trained style, which is what the corpus is to hold.
+_ENGINES_WITHOUT_ANCHORS = {"style-bert-vits2"}
 
 
 def build(
@@ -43,83 +45,100 @@ def build(
 ) -> Build:
     """Builds in `out`, or goes on with the build that is there."""
     loaded = load_config(Path(config))
-    speaking = loaded.one_voice(voice)
-    with closing(Speaker(speaking)) as speaker:
-        styles = speaker.styles()
-        lines = read_lines(Path(script), speaking, styles)
-        used = [s for s in styles if s == styles[0] or any(line.style == s for line in lines)]
-        anchor = _anchor(loaded, speaking, lines)
-        _check_references(speaking, used)
-        output = Output(Path(out), speaking)
-        drawer = Drawer(speaker, Measurer(loaded.model, loaded.device), output.takes, progress)
-        builder = _Builder(speaking, drawer, output, styles[0])
-        for style in used:  # all anchors first, since a style without one stops the build
-            builder.draw_anchor(Line(style, anchor))
-        for style in used:
-            builder.draw_lines(style, [line for line in lines if line.style == style])
-    return builder.finish(lines)
+    speaker = Speaker(loaded.one_voice(voice))
+    with locked(Path(out)):
+        try:
+            with closing(speaker):
+                builder = _draw(loaded, speaker, Path(script), Path(out), progress)
+        except VoicesError as error:
+            if speaker.close_error:
+                raise VoicesError(f"{error}\n{speaker.close_error}") from error
+            raise
+        return replace(builder.finish(), close_error=speaker.close_error)
+
+
+def _draw(
+    config: Config, speaker: Speaker, script: Path, out: Path, progress: Callable[[str], None]
+) -> "_Builder":
+    """Does all the work that needs the engine."""
+    voice, styles = speaker.voice, speaker.styles()
+    lines = read_lines(script, voice, styles)
+    used = [s for s in styles if s == styles[0] or any(line.style == s for line in lines)]
+    anchor = _anchor(config, voice, lines)
+    _check_references(voice, used)
+    folder = BuildFolder(out, voice)
+    store = folder.open_takes(speaker.weights_identity())
+    supplier = TakeSupplier(speaker, Measurer(config.model, config.device), store, progress)
+    builder = _Builder(voice, supplier, folder, [Line(style, anchor) for style in used], lines)
+    builder.draw_anchors()  # all of them first, since a style without one stops the build
+    for style in used:
+        builder.draw_lines(style)
+    return builder
 
 
 class _Builder:
-    def __init__(self, voice: Voice, drawer: Drawer, output: Output, neutral: str) -> None:
-        self._voice, self._drawer, self._output, self._neutral = voice, drawer, output, neutral
+    def __init__(
+        self,
+        voice: Voice,
+        supplier: TakeSupplier,
+        folder: BuildFolder,
+        anchors: Sequence[Line],
+        lines: Sequence[Line],
+    ) -> None:
+        """`anchors` holds one line for each style, with the neutral style's first."""
+        self._supplier, self._folder, self._neutral = supplier, folder, anchors[0].style
         self._settings = voice.settings.build
-        self._anchors: dict[str, Pool] = {}
-        self._references: dict[str, Path] = {}
-        self._pools: dict[str, Pool] = {}  # by the line's id
+        self._use_anchors = (
+            self._settings.use_anchors and voice.settings.engine not in _ENGINES_WITHOUT_ANCHORS
+        )
+        self._anchors = {line.style: Pool(line) for line in anchors}
+        self._pools = [Pool(line) for line in lines]
 
-    def draw_anchor(self, line: Line) -> None:
-        pool = self._anchors[line.style] = Pool(line)
-        self._fill([pool], self._settings.max_reference_seconds)
-        # Another anchor would mean other takes of every line, so it is never chosen from a part.
-        if failed := next((take for take in pool.candidates if take.path is None), None):
-            raise stopped(f"the anchor of {line.style}: {failed.reason}")
-        if not pool.passing:
-            first = pool.candidates[0]
-            raise VoicesError(
-                f"no take of the anchor passes in the style {line.style}. "
-                f"{shown(first.path or Path())} fails for {first.reason}\n"
-                "Mend the style, widen its `limits`, or give another `build: {anchor: ...}`."
-            )
+    def draw_anchors(self) -> None:
+        anchors, longest = list(self._anchors.values()), self._settings.max_reference_seconds
+
+        def reject(pools: Sequence[Pool]) -> None:
+            reject_among_anchors(pools, anchors)
+            for take in (take for pool in pools for take in pool.passing):
+                if take.judged and take.judged.seconds > longest:
+                    take.reason = _too_long(take.judged.seconds, longest)
+
+        self._fill(anchors, reject)
+        for pool in anchors:
+            _require_anchor(pool)
         neutral = Centroid.of(self._anchors[self._neutral].passing)
-        path = self._output.add_anchor(pool, neutral, typical=line.style == self._neutral)
-        if self._settings.use_anchors and line.style != self._neutral:
-            self._references[line.style] = path
+        for style, anchor in self._anchors.items():
+            path = self._folder.add_anchor(anchor, neutral, typical=style == self._neutral)
+            for pool in self._pools_of(style):
+                pool.repeats = anchor.repeats
+                pool.reference = path if self._use_anchors and style != self._neutral else None
 
-    def draw_lines(self, style: str, lines: Sequence[Line]) -> None:
-        reference = self._references.get(style)
-        pools = [Pool(line, reference, repeats=self._anchors[style].repeats) for line in lines]
-        self._fill(pools)
-        self._pools |= {pool.line.probe.id: pool for pool in pools}
+    def draw_lines(self, style: str) -> None:
+        own = self._pools_of(style)
+        in_style, in_voice = [self._anchors[style], *own], [*self._anchors.values(), *self._pools]
+        self._fill(own, lambda pools: reject_among_lines(pools, in_style, in_voice))
 
-    def _fill(self, pools: Sequence[Pool], longest: float | None = None) -> None:
-        """Draws until each pool has a take that passes, and at the limit tries trimming."""
+    def _pools_of(self, style: str) -> list[Pool]:
+        return [pool for pool in self._pools if pool.line.style == style]
+
+    def _fill(self, pools: Sequence[Pool], reject: Callable[[Sequence[Pool]], None]) -> None:
+        """Draws until each pool has a take that passes, and at the limit tries trimming.
+
+        After each round, `reject` gets the pools that have new takes.
+        """
         takes, most = self._settings.takes, max(self._settings.takes, self._settings.max_takes)
-        peers: dict[Pool, PeerNorm | None] = {}
-        wanting = pools
         for total in [*range(takes, most, takes), most, None]:
             if total:
-                self._drawer.draw(wanting, total)
+                self._supplier.draw(pools, total)
             else:
-                self._drawer.trim(wanting)
-            shared = _peers(pools) if len(pools) >= FEWEST_PEERS else None
-            for pool in wanting:
-                peers[pool] = peers.get(pool) or shared or _peers([pool])
-                self._filter(pool, peers[pool], longest)
-            if not (wanting := [pool for pool in wanting if not pool.passing]):
+                self._supplier.trim(pools)
+            reject(pools)
+            if not (pools := [pool for pool in pools if not pool.passing]):
                 return
 
-    def _filter(self, pool: Pool, peers: PeerNorm | None, longest: float | None) -> None:
-        for take in pool.passing:
-            assert peers
-            assert take.judged
-            assert take.judged.measured
-            take.reason = failures(outlying(take.judged.measured, peers, take.judged.limits))
-            if not take.reason and longest and take.judged.seconds > longest:
-                take.reason = _too_long(take.judged.seconds, longest)
-
-    def finish(self, lines: Sequence[Line]) -> Build:
-        pools = [self._pools[line.probe.id] for line in lines]
+    def finish(self) -> Build:
+        """Chooses each line's take, and writes the corpus."""
+        pools = self._pools
         passing = {style: anchor.passing for style, anchor in self._anchors.items()}
         for pool in pools:
             passing[pool.line.style] += pool.passing
@@ -131,13 +150,21 @@ class _Builder:
                 return neutral
             return neutral.for_line(Centroid.of(pool.passing), centroids[style])
 
-        counts = self._drawer.drawn, self._drawer.reused
-        return self._output.write({p: neutral_for(p) for p in pools}, self._neutral, *counts)
+        counts = self._supplier.drawn, self._supplier.reused
+        return self._folder.write({p: neutral_for(p) for p in pools}, self._neutral, *counts)
 
 
-def _peers(pools: Sequence[Pool]) -> PeerNorm | None:
-    passing = [summary for pool in pools for take in pool.passing if (summary := take.summary)]
-    return PeerNorm(passing) if passing else None
+def _require_anchor(pool: Pool) -> None:
+    style, first = pool.line.style, pool.candidates[0]
+    # Another anchor would mean other takes of every line, so it is never chosen from a part.
+    if failed := next((take for take in pool.candidates if take.path is None), None):
+        raise resumable_error(f"the anchor of {style}: {failed.reason}")
+    if not pool.passing:
+        raise VoicesError(
+            f"no take of the anchor passes in the style {style}. "
+            f"{shown(first.path or Path())} fails for {first.reason}\n"
+            "Mend the style, widen its `limits`, or give another `build: {anchor: ...}`."
+        )
 
 
 def _anchor(config: Config, voice: Voice, lines: Sequence[Line]) -> Probe:
@@ -146,7 +173,7 @@ def _anchor(config: Config, voice: Voice, lines: Sequence[Line]) -> Probe:
     for text in [own] if own else _ANCHORS.get(voice.language, []):
         if cause := fault_in(probe := Probe(text=text, id="anchor"), voice):
             raise VoicesError(f"{place}: {cause}")
-        if not holds(lines, text):
+        if not shares_a_sentence(lines, text):
             return probe
     raise VoicesError(f"{place}: give a sentence that is not in the script")
 

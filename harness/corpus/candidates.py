@@ -1,25 +1,22 @@
 """Draws and judges a build's takes. Each is stored as it arrives, so none is drawn twice."""
 
 import hashlib
-import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from harness.audio import Audio, decode_audio, read_audio
+from harness.audio import read_audio
 from harness.checks.statistics import Summary
 from harness.corpus.cutting import cut, cut_point
 from harness.corpus.lines import Line
+from harness.corpus.storage import TakeStore
 from harness.engines import Request
 from harness.measure.measurer import Measurer
 from harness.model.findings import failures
-from harness.support.errors import ClipError, VoicesError
-from harness.support.files import file_name, write_atomically
+from harness.support.errors import VoicesError
+from harness.support.files import write_atomically
 from harness.takes.judging import BATCH_CLIPS, Job, JudgedClip, judge_clips
-from harness.takes.synthesis import Speaker, request_for
-
-_TRANSPORT = {"timeout", "retries", "concurrency", "headers", "api_key_env", "reference"}
+from harness.takes.synthesis import Speaker, Spoken, request_for
 
 
 @dataclass
@@ -41,7 +38,7 @@ class Candidate:
 
 @dataclass(eq=False)
 class Pool:
-    """One line's takes."""
+    """The takes of one line, among which one is chosen."""
 
     line: Line
     reference: Path | None = None  # in place of the config's
@@ -53,12 +50,18 @@ class Pool:
         return [candidate for candidate in self.candidates if candidate.reason is None]
 
 
-class Drawer:
+class TakeSupplier:
+    """Fills pools with judged takes, from the store where it has them and else from the engine."""
+
     def __init__(
-        self, speaker: Speaker, measurer: Measurer, folder: Path, progress: Callable[[str], None]
+        self,
+        speaker: Speaker,
+        measurer: Measurer,
+        store: TakeStore,
+        progress: Callable[[str], None],
     ) -> None:
         self._speaker, self._voice, self._measurer = speaker, speaker.voice, measurer
-        self._folder, self._progress = folder, progress
+        self._store, self._progress = store, progress
         self.drawn = self.reused = 0
 
     def draw(self, pools: Sequence[Pool], total: int) -> None:
@@ -75,7 +78,8 @@ class Drawer:
                         fresh.append((pool, candidate))
                     pool.candidates.append(candidate)
             self._judge(fresh)
-            self._progress(f"{some[0].line.style}: {start + len(some)} of {len(pools)}")
+            styles = ", ".join(dict.fromkeys(pool.line.style for pool in some))
+            self._progress(f"{styles}: {start + len(some)} of {len(pools)}")
 
     def trim(self, pools: Sequence[Pool]) -> None:
         """Adds a cut copy of each take that has a sound after its script."""
@@ -90,50 +94,30 @@ class Drawer:
             self._judge([(pool, copy) for copy in copies])
 
     def _next_takes(self, pools: Sequence[Pool]) -> list[Candidate]:
-        requests = [self._request(pool) for pool in pools]
-        paths = {request: self._path(request) for request in requests}
-        stored = {request: self._stored(request, path) for request, path in paths.items()}
-        missing = [request for request in requests if stored[request] is None]
-        self.reused += len(requests) - len(missing)
+        paths = {request: self._store.path(request) for request in map(self._request, pools)}
+        takes = {
+            request: _candidate(request, path, stored)
+            for request, path in paths.items()
+            if (stored := self._store.load(path))
+        }
+        missing = [request for request in paths if request not in takes]
+        self.reused += len(takes)
         for request, answer in zip(missing, self._speaker.speak(missing), strict=True):
             if isinstance(answer, str):
-                stored[request] = Candidate(request, reason=f"the engine failed: {answer}")
-                continue
-            path = paths[request]
-            if answer.embedding:
-                write_atomically(path.with_suffix(".json"), json.dumps(answer.embedding))
-            answer.audio.write(path)
-            stored[request] = Candidate(request, path, _digest(answer.audio), answer.embedding)
-            self.drawn += 1
+                takes[request] = Candidate(request, reason=f"the engine failed: {answer}")
+            else:
+                self._store.save(paths[request], answer)
+                takes[request] = _candidate(request, paths[request], answer)
+                self.drawn += 1
         if self._speaker.dead:
-            raise stopped(self._speaker.dead)
-        return [candidate for request in requests if (candidate := stored[request])]
+            raise resumable_error(self._speaker.dead)
+        return [takes[request] for request in paths]
 
     def _request(self, pool: Pool) -> Request:
         line = pool.line
         request = request_for(self._voice, line.style, line.probe, len(pool.candidates) + 1)
         reference = str(pool.reference.absolute()) if pool.reference else request.reference
         return replace(request, caption=line.caption or request.caption, reference=reference)
-
-    def _stored(self, request: Request, path: Path) -> Candidate | None:
-        try:
-            audio, vector = decode_audio(path.read_bytes()), path.with_suffix(".json")
-            embedding = tuple(json.loads(vector.read_bytes())) if vector.exists() else None
-        except (FileNotFoundError, ClipError, ValueError):  # a power cut can leave an empty file
-            return None
-        return Candidate(request, path, _digest(audio), embedding)
-
-    def _path(self, request: Request) -> Path:
-        """Named by all that the engine is told, apart from how to reach it."""
-        options = self._voice.style(request.style).options
-        told = options.model_dump(mode="json", exclude=_TRANSPORT, exclude_defaults=True)
-        told["url"] = re.sub(r"^https?://[^/]*", "", told.get("url", ""))
-        asked = [request.text, request.language, request.seed, request.caption]
-        digest = hashlib.sha256(json.dumps([told, asked], sort_keys=True).encode())
-        if request.reference:
-            digest.update(Path(request.reference).read_bytes())
-        name = f"{request.probe}.{request.take}.{digest.hexdigest()[:10]}.wav"
-        return self._folder / file_name(request.style) / name
 
     def _judge(self, takes: Sequence[tuple[Pool, Candidate]]) -> None:
         voice = self._voice
@@ -151,9 +135,10 @@ class Drawer:
             take.judged, take.reason = judged, failures(judged.checks)
 
 
-def stopped(cause: str) -> VoicesError:
+def resumable_error(cause: str) -> VoicesError:
     return VoicesError(f"{cause}\nThe takes so far are kept. Run the same command to go on.")
 
 
-def _digest(audio: Audio) -> str:
-    return hashlib.sha256(audio.samples.tobytes()).hexdigest()
+def _candidate(request: Request, path: Path, take: Spoken) -> Candidate:
+    digest = hashlib.sha256(take.audio.samples.tobytes()).hexdigest()
+    return Candidate(request, path, digest, take.embedding)

@@ -1,6 +1,7 @@
 """The script of a corpus: lines by style, linted before anything is drawn."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,10 @@ from unicodedata import normalize
 
 from harness.config.probes import Probe
 from harness.config.voices import Voice
-from harness.corpus.manifest import name_key, read_manifest
+from harness.corpus.cells import split_cells
+from harness.corpus.formats import known_columns
+from harness.corpus.manifest import Manifest, read_manifest
+from harness.corpus.names import name_key
 from harness.corpus.overlap import sentences
 from harness.measure.text import language_rules
 from harness.measure.text.base import Language
@@ -33,6 +37,8 @@ class _Entry(Probe):
 
 @dataclass(frozen=True)
 class Line:
+    """A sentence of the script, to be spoken in one style."""
+
     style: str
     probe: Probe
     caption: str | None = None  # in place of the style's
@@ -40,11 +46,11 @@ class Line:
 
 
 def read_lines(path: Path, voice: Voice, styles: Sequence[str]) -> list[Line]:
-    """`styles` are the voice's, with neutral first. Every fault is named at once."""
+    """Reads a script, and names all its faults at once. `styles` must have neutral first."""
     is_yaml = path.suffix.lower() in (".yaml", ".yml")
     lines, faults, known = [], [], {name_key(style): style for style in styles}
     seen: dict[object, Line] = {}
-    for place, name, entry in _yaml_entries(path) if is_yaml else _table_entries(path):
+    for place, name, entry in _yaml_entries(path) if is_yaml else _table_entries(path, styles):
         style, text = (
             known.get(name_key(name or styles[0]), name),
             normalize("NFC", entry.text).strip(),
@@ -81,6 +87,7 @@ def read_lines(path: Path, voice: Voice, styles: Sequence[str]) -> list[Line]:
 
 
 def fault_in(probe: Probe, voice: Voice) -> str | None:
+    """Says why a sentence does not belong in a training corpus, if it does not."""
     if cause := probe.fault:
         return cause
     if re.search(r"[|\x00-\x1f\x85\u2028\u2029]", probe.text):
@@ -95,7 +102,7 @@ def fault_in(probe: Probe, voice: Voice) -> str | None:
     return None
 
 
-def holds(lines: Sequence[Line], text: str) -> bool:
+def shares_a_sentence(lines: Sequence[Line], text: str) -> bool:
     wanted = sentences(text)
     return any(wanted & sentences(line.probe.text) for line in lines)
 
@@ -115,10 +122,38 @@ def _yaml_entries(path: Path) -> Iterator[tuple[str, str, _Entry]]:
                 yield document.place(place), str(style), _Entry.at(document, place, entry)
 
 
-def _table_entries(path: Path) -> Iterator[tuple[str, str, _Entry]]:
-    table = read_manifest(path, required=["text"])
+def _table_entries(path: Path, styles: Sequence[str]) -> Iterator[tuple[str, str, _Entry]]:
+    table, above = read_manifest(path, required=["text"]), ""
+    if len(styles) > 1:
+        _require_style_column(table)
     for row in table.rows:
         if row.problem:
             raise VoicesError(f"{table.place(row)}: {row.problem}")
+        style = row.fields.get("style", "")
+        if table.header and not style and name_key(above) not in ("", name_key(styles[0])):
+            raise VoicesError(
+                f"{table.place(row)}: the style is blank, which could mean {styles[0]!r} or, in "
+                f"merged cells, {above!r}; write the style on every line"
+            )
+        above = style
         given = {key: row.fields.get(key, "") for key in ("text", "id", "reading", "caption")}
-        yield table.place(row), row.fields.get("style", ""), _Entry.model_validate(given)
+        yield table.place(row), style, _Entry.model_validate(given)
+
+
+def _require_style_column(table: Manifest) -> None:
+    """Without one every line is neutral, so no column that might hold styles may go unread."""
+    if any("style" in row.fields for row in table.rows):
+        return
+    for row in (row for row in table.rows if not row.problem):
+        if table.header:
+            names, cells = table.header.names, split_cells(row.written, table.separator)
+        else:
+            values = json.loads(row.written)
+            names, cells = list(values), list(values.values())
+        known = {index for indices in known_columns(names).values() for index in indices}
+        for index, (name, cell) in enumerate(zip(names, cells, strict=False)):
+            if index not in known and str(cell).strip():
+                raise VoicesError(
+                    f"{table.place(row)}: the column {name or index + 1!r} is not known, and none "
+                    "is named 'style'; name or add that column, or every line would be neutral"
+                )

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from harness.config.probes import Probe
 from harness.config.voices import Voice
-from harness.corpus.manifest import Row, read_manifest
+from harness.corpus.manifest import read_manifest
+from harness.corpus.rows import Row
 from harness.measure.text.base import Language
 from harness.support.errors import VoicesError
 from harness.support.files import resolve, shown
@@ -15,12 +16,12 @@ _SENTENCE_END = re.compile(r"[。．！？!?]|\.(?!\d)")
 
 
 def sentences(text: str) -> set[str]:
-    """Without case, width, spaces or punctuation."""
+    """Splits a text into sentences, without their case, width, spaces or punctuation."""
     return set(map(Language().sounds, _SENTENCE_END.split(text))) - {""}
 
 
 def probes_among(probes: Iterable[Probe], rows: Iterable[Row]) -> list[str]:
-    """The text of each probe whose every sentence is a sentence of some row."""
+    """Returns the text of each probe whose every sentence is a sentence of some row."""
     texts = {row.fields.get(column, "") for row in rows for column in ("text", "reading")}
     known = {sentence for text in texts for sentence in sentences(text)}
     seen = (p for p in probes if any(t and sentences(t) <= known for t in (p.text, p.reading)))

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from harness.audio import read_audio
-from harness.corpus.manifest import Manifest, Row, read_manifest
+from harness.corpus.manifest import Manifest, read_manifest
+from harness.corpus.names import file_key
+from harness.corpus.rows import Row
 from harness.corpus.settings import Overrides, ScanSettings
 from harness.model.findings import Finding, Status
 from harness.model.script import Script
@@ -83,16 +85,16 @@ def scan(
 
     A clip that cannot be read is that clip's error. `VoicesError` means that nothing could run.
     """
-    listed, settings = _narrowed(read_manifest(Path(manifest)), set(only)), ScanSettings(**options)
+    listed, settings = _narrowed(read_manifest(Path(manifest)), only), ScanSettings(**options)
     for overrides in what_if:
         settings.limits(overrides=overrides)  # a bad one stops the run before any clip is heard
     clips = list(scanned(listed, settings, progress))
-    others = [WhatIf() for _ in what_if]
-    for other, overrides in zip(others, what_if, strict=True):
+    changes = [WhatIf() for _ in what_if]
+    for change, overrides in zip(changes, what_if, strict=True):
         for clip, again in zip(clips, scanned(listed, settings, None, overrides), strict=True):
             if again.status != clip.status:
-                (other.gained if again.status == "pass" else other.lost).append(clip.file)
-    return Scan(listed, clips, others)
+                (change.gained if again.status == "pass" else change.lost).append(clip.file)
+    return Scan(listed, clips, changes)
 
 
 def scanned(
@@ -101,6 +103,7 @@ def scanned(
     progress: Progress | None = None,
     overrides: Overrides | None = None,
 ) -> Iterator[ScannedClip]:
+    """Judges the rows in order. `overrides` are laid over every row's limits."""
     rows = manifest.rows
     judged = judge_clips(
         settings.measurer, (_job(manifest, row, settings, overrides) for row in rows)
@@ -112,7 +115,9 @@ def scanned(
 
 
 def _job(manifest: Manifest, row: Row, settings: ScanSettings, overrides: Overrides | None) -> Job:
-    path, limits = manifest.audio_path(row), settings.limits(row.fields.get("style", ""), overrides)
+    # In an esd.list, a clip outside any style's folder is neutral.
+    style = row.fields.get("style", "neutral" if manifest.format == "esd" else "")
+    path, limits = manifest.audio_path(row), settings.limits(style, overrides)
     script = Script.of(row.fields.get("text", ""), language="")
     try:
         script = settings.script(row)
@@ -123,8 +128,14 @@ def _job(manifest: Manifest, row: Row, settings: ScanSettings, overrides: Overri
         return Job(f"{manifest.place(row)}: {error}", script, limits)
 
 
-def _narrowed(manifest: Manifest, files: set[str]) -> Manifest:
-    if unknown := files - {row.fields.get("file") for row in manifest.rows}:
-        raise VoicesError(f"{shown(manifest.path)}: does not list {min(unknown)}")
-    rows = [row for row in manifest.rows if not files or row.fields.get("file") in files]
-    return replace(manifest, rows=rows)
+def _narrowed(manifest: Manifest, files: Collection[str]) -> Manifest:
+    """Keeps the rows of these files, or every row if none is given."""
+    if not files:
+        return manifest
+    listed: dict[str, list[Row]] = {}
+    for row in manifest.rows:
+        listed.setdefault(file_key(row.fields.get("file", "")), []).append(row)
+    if unknown := [file for file in files if file_key(file) not in listed]:
+        raise VoicesError(f"{shown(manifest.path)}: does not list {unknown[0]}")
+    lines = {row.line for file in files for row in listed[file_key(file)]}
+    return replace(manifest, rows=[row for row in manifest.rows if row.line in lines])

@@ -30,7 +30,7 @@ class Centroid:
         return replace(self, prosody=replace(self.prosody, features=moved))
 
     def distances(self, take: Candidate) -> tuple[float, ...]:
-        """A take's distance in the engine's embedding, if it has one, and then in prosody."""
+        """Returns a take's distance in the engine's embedding, if any, and then in prosody."""
         assert take.summary
         prosody = round(distance({"": take.summary}, {"": self.prosody}), 3)
         if take.embedding and self.embedding:

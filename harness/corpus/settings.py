@@ -1,4 +1,4 @@
-"""What a scan or a trim judges with: a voice of `voices.yaml`, overridden by the options given."""
+"""The settings of a scan or a trim: those of a configured voice, under the options given."""
 
 import os
 from collections.abc import Mapping
@@ -8,11 +8,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from harness.checks.limits import Layer, Limits, Profile, profile_layer
-from harness.config.voices import load_config
-from harness.corpus.manifest import Row, name_key
+from harness.config.voices import NEUTRAL_NAMES, Voice, load_config, neutral_among
+from harness.corpus.names import name_key
+from harness.corpus.rows import Row
 from harness.measure.measurer import Measurer
 from harness.model.script import Script, guess_language, language_code, unspeakable
 from harness.support.errors import VoicesError
+from harness.support.files import file_name
 
 Overrides = Mapping[str, Mapping[str, Any]]  # by check and limit
 
@@ -22,7 +24,7 @@ class ScanSettings:
         self,
         *,
         voice: str | None = None,
-        config: str | os.PathLike[str] = "voices.yaml",
+        config: str | os.PathLike[str] | None = None,
         model: str | None = None,
         device: str | None = None,
         language: str | None = None,
@@ -33,16 +35,17 @@ class ScanSettings:
         """`language` is for the rows that name none. The config is read only for a `voice`."""
         if profile not in (None, "business", "casual"):
             raise VoicesError(f"unknown profile {profile!r}; choose business or casual")
+        if config and voice is None:
+            raise VoicesError("--config needs --voice, the voice whose settings are to be used")
         self._dictionary = dict(dictionary or {})
         self._layers: dict[str, tuple[Layer, ...]] = {"": (profile_layer("business"),)}  # by style
         if voice is not None:
-            loaded = load_config(Path(config))
+            loaded = load_config(Path(config or "voices.yaml"))
             own = loaded.one_voice(voice)
             model, device = model or loaded.model, device or loaded.device
             language = language or own.language
             self._dictionary = own.settings.dictionary | self._dictionary
-            self._layers = {name_key(name): style.layers for name, style in own.styles.items()}
-            self._layers[""] = own.other_style.layers
+            self._layers = _layers_by_style(own)
         self._profile, self._given = profile, limits or {}
         self._limits: dict[tuple[str, str], Limits] = {}
         self.limits()  # a bad limit stops the run before any clip is read
@@ -53,7 +56,7 @@ class ScanSettings:
         self.measurer = Measurer(model or "small", device or "auto")
 
     def limits(self, style: str = "", overrides: Overrides | None = None) -> Limits:
-        """The limits of a style, or the voice's own for a style that the config does not name."""
+        """Returns a style's limits, or the voice's own if the config does not name the style."""
         style = name_key(style) if name_key(style) in self._layers else ""
         if (key := (style, repr(overrides))) not in self._limits:
             profile, *others = self._layers[style]
@@ -84,3 +87,13 @@ class ScanSettings:
                 "the language is not clear; add a `language` column or give --language"
             )
         return Script.of(text, language_code(named), reading, self._dictionary)
+
+
+def _layers_by_style(voice: Voice) -> dict[str, tuple[Layer, ...]]:
+    """A corpus may call a style by its name, by the engine's name for it, or by its folder's."""
+    neutral = voice.style(voice.settings.neutral or neutral_among(voice.styles) or "")
+    styles = dict.fromkeys(NEUTRAL_NAMES, neutral)
+    styles |= {name_key(s.options.style): s for s in voice.styles.values() if s.options.style}
+    for name, style in voice.styles.items():
+        styles[name_key(name)] = styles[name_key(file_name(name))] = style
+    return {name: style.layers for name, style in (styles | {"": voice.other_style}).items()}

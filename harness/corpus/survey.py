@@ -1,4 +1,4 @@
-"""What a scan shows only over many clips: yield, outliers and flat styles."""
+"""Finds what a scan shows only over many clips: yield, outliers and flat styles."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from harness.checks.running import judge_style, outlying
 from harness.checks.statistics import Summary, distance
 from harness.checks.subjects import Contrast, MeasuredStyle
 from harness.config.voices import neutral_among
-from harness.corpus.manifest import name_key
+from harness.corpus.names import name_key
 from harness.corpus.scanning import Scan, ScannedClip
 from harness.model.findings import Finding
 

@@ -2,18 +2,26 @@
 
 import json
 import os
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
+
+from pydantic import TypeAdapter
 
 from harness.audio import decode_audio
 from harness.corpus.cutting import cut, cut_point
-from harness.corpus.manifest import Manifest, Row, read_manifest
+from harness.corpus.formats import AUDIO_FOLDERS
+from harness.corpus.manifest import Manifest, read_manifest
+from harness.corpus.own_files import TRIM_RECORD, UNFINISHED_TRIM, remove_inside
+from harness.corpus.rows import Row
 from harness.corpus.scanning import Progress, ScannedClip, scanned
 from harness.corpus.settings import ScanSettings
 from harness.model.findings import failures
 from harness.support.errors import ClipError, VoicesError
-from harness.support.files import file_name, shown, write_atomically
+from harness.support.files import TEMPORARY_NAMES, file_name, shown, write_atomically
+from harness.support.locks import LOCK_NAME, locked
 from harness.takes.judging import Job, JudgedClip, judge_clips
 
 
@@ -29,10 +37,19 @@ class TrimmedClip:
 class Trim:
     manifest: Path  # the new one
     clips: list[TrimmedClip]
+    notes: Sequence[str] = ()
 
     @property
     def passed(self) -> bool:
         return all(clip.outcome != "rejected" for clip in self.clips)
+
+
+@dataclass(frozen=True)
+class _Copy:
+    """One file of the new corpus."""
+
+    source: Path
+    cut: float | None = None
 
 
 def trim(
@@ -42,35 +59,52 @@ def trim(
     progress: Progress | None = None,
     **options: Any,
 ) -> Trim:
-    """Writes into `out` each clip that passes, as it is or once cut, and then their manifest."""
+    """Writes into `out` each clip that passes, as it is or once cut, and then their manifest.
+
+    `out` must be new, empty, or left by a trim that did not finish. `options` are those of `scan`.
+    """
     folder = Path(out)
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise VoicesError(f"{shown(folder)} is not empty; trim writes only into a new folder")
     source, settings = read_manifest(Path(manifest)), ScanSettings(**options)
-    scan = list(scanned(source, settings, progress))
+    with locked(folder):
+        _claim(folder)
+        scan = list(scanned(source, settings, progress))
+        clips = list(_outcomes(scan, settings))
+        copies: dict[Path, _Copy] = {}
+        rows = []
+        for listed, clip in zip(scan, clips, strict=True):
+            if clip.outcome != "rejected":
+                assert listed.judged.path
+                name, row = _destination(source, listed.row, listed.judged.path, copies)
+                copies[name] = _Copy(listed.judged.path, clip.cut)
+                if row.transcript:
+                    copies[name.with_name(row.transcript.name)] = _Copy(row.transcript)
+                rows.append(row)
+        list_name = "manifest.tsv" if source.format == "folder" else source.path.name
+        _write(folder, copies, list_name, source.listing(rows))
+    return Trim(folder / list_name, clips, source.notes)
+
+
+def _claim(folder: Path) -> None:
+    """Removes what an unfinished trim wrote, and refuses a folder that holds anything else."""
+    record = folder / UNFINISHED_TRIM
+    with suppress(FileNotFoundError, ValueError):
+        names = TypeAdapter(list[str]).validate_python(json.loads(record.read_bytes()))
+        remove_inside(folder, names)
+        record.unlink()
+    if any(p.name != LOCK_NAME and not p.match(TEMPORARY_NAMES) for p in folder.iterdir()):
+        raise VoicesError(f"{shown(folder)} is not empty; trim writes only into a new folder")
+
+
+def _outcomes(scan: Sequence[ScannedClip], settings: ScanSettings) -> Iterator[TrimmedClip]:
+    """A clip that has a place to cut is judged again as it would be once cut."""
     cuts = [cut_point(clip.judged) for clip in scan]
     jobs = (_cut_job(clip.judged, at) for clip, at in zip(scan, cuts, strict=True) if at)
-    once_cut, clips, rows, written = judge_clips(settings.measurer, jobs), [], [], set[Path]()
+    once_cut = judge_clips(settings.measurer, jobs)
     for clip, at in zip(scan, cuts, strict=True):
         if reason := failures(next(once_cut).checks if at else clip.checks):
-            clips.append(
-                TrimmedClip(clip.file, "rejected", None, f"once cut, {reason}" if at else reason)
-            )
-            continue
-        clips.append(
-            TrimmedClip(clip.file, "trimmed" if at else "copied", at, failures(clip.checks))
-        )
-        assert clip.judged.path
-        name, row = _place(source, clip, clip.judged.path, written)
-        written.add(name)
-        rows.append(row)
-        data = clip.judged.path.read_bytes()
-        write_atomically(folder / name, cut(data, at) if at else data)
-        if source.path.is_dir():
-            write_atomically((folder / name).with_suffix(".txt"), clip.text + "\n")
-    path = folder / ("manifest.tsv" if source.path.is_dir() else source.path.name)
-    write_atomically(path, source.listing(rows))
-    return Trim(path, clips)
+            yield TrimmedClip(clip.file, "rejected", None, f"once cut, {reason}" if at else reason)
+        else:
+            yield TrimmedClip(clip.file, "trimmed" if at else "copied", at, failures(clip.checks))
 
 
 def _cut_job(clip: JudgedClip, seconds: float) -> Job:
@@ -81,19 +115,38 @@ def _cut_job(clip: JudgedClip, seconds: float) -> Job:
         return Job(str(error), clip.script, clip.limits)
 
 
-def _place(manifest: Manifest, clip: ScannedClip, path: Path, taken: set[Path]) -> tuple[Path, Row]:
-    """The clip's path in the copy, and its row there.
+def _destination(
+    manifest: Manifest, row: Row, audio: Path, taken: dict[Path, _Copy]
+) -> tuple[Path, Row]:
+    """Returns the clip's path in the copy, and its row there.
 
-    A clip keeps its path, unless that would lead out of the copy or another row has it.
+    A clip keeps its path, unless that would lead out of the copy or another row has it. The clips
+    of an `esd.list` go under `raw/`, which is where Style-Bert-VITS2's training starts.
     """
-    written = Path(clip.file.replace("\\", "/")).expanduser()
-    if not written.is_absolute() and ".." not in written.parts:
-        name = path.relative_to(manifest.folder)
+    if row.audio:
+        return audio.relative_to(manifest.folder), row
+    written, esd = PureWindowsPath(row.fields["file"]), manifest.format == "esd"
+    if not (written.anchor or ".." in written.parts or str(written).startswith("~")):
+        name = audio.relative_to(manifest.folder)
+        if esd and written.parts[0] not in AUDIO_FOLDERS:
+            name = Path("raw", *name.parts[-len(written.parts) :])
         if name not in taken:
-            return name, clip.row
-    name = Path("moved", f"{clip.row.line}-{file_name(path.stem)}{path.suffix}")
-    raw, file = clip.row.raw, name.as_posix()
-    if raw.lstrip().startswith("{"):
-        fields = {key: file if v == clip.file else v for key, v in json.loads(raw).items()}
-        return name, replace(clip.row, raw=json.dumps(fields, ensure_ascii=False))
-    return name, replace(clip.row, raw=raw.replace(clip.file, file, 1))
+            return name, row
+    stem = f"{row.line}-{file_name(written.stem)}"
+    if esd:  # its folder is its style, and its list names every clip as a WAV file
+        style = row.fields.get("style", "")
+        name = Path(file_name(style) if style else "", stem + audio.suffix)
+        return "raw" / name, manifest.with_file(row, name.with_suffix(".wav").as_posix())
+    name = Path("moved", stem + audio.suffix)
+    return name, manifest.with_file(row, name.as_posix())
+
+
+def _write(folder: Path, copies: dict[Path, _Copy], list_name: str, listing: bytes) -> None:
+    """The names are recorded first, so that a killed trim is known as one and can be replaced."""
+    record = folder / UNFINISHED_TRIM
+    write_atomically(record, json.dumps([*(name.as_posix() for name in copies), list_name]))
+    for name, copy in copies.items():
+        data = copy.source.read_bytes()
+        write_atomically(folder / name, cut(data, copy.cut) if copy.cut else data)
+    write_atomically(folder / list_name, listing)
+    record.replace(folder / TRIM_RECORD)

@@ -5,25 +5,50 @@ import os
 import re
 import secrets
 import unicodedata
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from harness.support.errors import VoicesError
 
 MAX_TEXT_BYTES = 64 * 2**20
-_CODECS = ["utf_8", "utf_16", "cp932"]  # in this order, since much UTF-8 is valid Shift_JIS too
+TEMPORARY_NAMES = f".{'[0-9a-f]' * 16}.tmp"  # a glob for what a killed `write_atomically` leaves
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp932"]
+# Windows-1252 and EUC-JP are often valid Shift_JIS too, but never spell these characters in it.
+_KANA_OR_JAPANESE_PUNCTUATION = re.compile("[\u3000-\u30ff]")
+_MARKED_ENCODINGS = {BOM_UTF8: "utf-8", BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be"}
 _WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d)"
 
 
+@dataclass(frozen=True)
+class TextFile:
+    """A text file with its bytes, so that parts of it can be written back unchanged."""
+
+    text: str
+    data: bytes
+    encoding: str
+
+    @property
+    def byte_order_mark(self) -> bytes:
+        return self.data[: len("".encode(self.encoding))]
+
+    @property
+    def body_encoding(self) -> str:
+        """The codec of what follows the byte order mark."""
+        return _MARKED_ENCODINGS.get(self.byte_order_mark, self.encoding)
+
+
 def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
-    return read_encoded(path, max_bytes)[0]
+    return read_text_file(path, max_bytes).text
 
 
-def read_encoded(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> tuple[str, str]:
-    """The text of a UTF-8, UTF-16 or Shift_JIS file, and the codec that writes it back."""
+def read_text_file(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> TextFile:
+    """Reads UTF-8, UTF-16 or Shift_JIS, and refuses a file that could be in another encoding."""
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -31,13 +56,22 @@ def read_encoded(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> tuple[str, str]
         raise VoicesError(f"{path}: cannot be read: {error.strerror}") from error
     if len(data) > max_bytes:
         raise VoicesError(f"{path}: larger than the limit of {max_bytes // 2**20} MB")
-    readings = charset_normalizer.from_bytes(
-        data, cp_isolation=_CODECS, threshold=10, language_threshold=2, preemptive_behaviour=False
+    detected = chardet.detect(
+        data,
+        max_bytes=max_bytes,
+        include_encodings=_ENCODINGS,
+        no_match_encoding="cp932",
+        compat_names=False,
     )
-    text = min(readings, key=lambda reading: _CODECS.index(reading.encoding), default=None)
-    if text is None:
-        raise VoicesError(f"{path}: not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8")
-    return str(text), "utf_8_sig" if text.bom and text.encoding == "utf_8" else text.encoding
+    encoding = detected["encoding"] or "utf-8"  # text with control characters is given no name
+    with suppress(UnicodeDecodeError):
+        text = data.decode(encoding)
+        if encoding != "cp932" or _KANA_OR_JAPANESE_PUNCTUATION.search(text):
+            return TextFile(text, data, encoding)
+    raise VoicesError(
+        f"{path}: not UTF-8 or UTF-16, and not certainly Shift_JIS: it may be Windows-1252 or "
+        "EUC-JP; save it as UTF-8"
+    )
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -69,21 +103,21 @@ def make_room(paths: Iterable[Path], ours: bool) -> None:
 
 
 def file_name(name: str) -> str:
-    """A name as one path component. Plain names stay; others get a digest, so none collide."""
+    """Turns a name into one path component. An unusual name gets a digest, so none collide."""
     plain = re.fullmatch(r"\w[\w-]{0,59}", name) and not re.fullmatch(_WINDOWS_DEVICE, name)
     if plain and name == unicodedata.normalize("NFC", name):
         return name
     readable = re.sub(r"[^\w-]+", "_", name)[:40].strip("-")
-    return f"{readable}~{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    return f"{readable}~{hashlib.sha256(name.encode(errors='surrogatepass')).hexdigest()[:8]}"
 
 
 def shown(path: Path) -> str:
-    """A path as a user would type it from the working folder."""
+    """Returns a path as a user would type it from the working folder."""
     absolute = Path(os.path.abspath(path))
     inside = absolute.is_relative_to(Path.cwd())
     return (absolute.relative_to(Path.cwd()) if inside else absolute).as_posix()
 
 
 def resolve(folder: Path, written: str) -> Path:
-    """A path from a user's file, which may have been written on Windows."""
+    """Resolves a path from a user's file, which may have been written on Windows."""
     return folder / os.path.expanduser(written.replace("\\", "/"))
