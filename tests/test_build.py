@@ -221,7 +221,7 @@ def test_style_bert_vits2_gets_every_style_and_no_second_neutral(styles, folders
 
 
 def test_clips_that_training_would_skip_are_named(project, build, monkeypatch, capsys):
-    assert build().notes == []
+    assert not any("skips" in note for note in build().notes)
     monkeypatch.setattr("harness.corpus.layouts.ESD_LONGEST_SECONDS", 1)
     assert main(["build", "lines.yaml", "--out=out"]) == 0
     assert capsys.readouterr().out.count("training skips clips over 1.0 s") == 2
@@ -232,6 +232,11 @@ def test_a_lone_take_of_another_speaker_is_not_kept(project, build):
     line = build({"params": {"plan": plan, "only": GLAD}}).lines[1]
     assert line.kept.number > 3
     assert "identity: the timbre" in line.others[0].rejected
+
+
+def test_a_line_whose_only_take_is_of_another_speaker_is_lost(project, build):
+    line = build({"params": {"plan": ["other speaker"], "only": GLAD}}).lines[1]
+    assert (line.kept, line.others[0].rejected[:20]) == (None, "identity: the timbre")
 
 
 def test_a_lone_anchor_of_another_speaker_is_not_kept(project, build):
@@ -246,7 +251,7 @@ def test_a_style_may_be_quieter_and_higher_by_design(project, build, variation):
     (project.path / "soft.py").write_text(
         "from speaker import say\n"
         "def speak(text, style, take):\n"
-        "    samples, rate = say(text, 'neutral', 4 if style == 'joy' else -5)\n"
+        "    samples, rate = say(text, 'neutral', 6 if style == 'joy' else -3)\n"
         f"    samples = samples * (1 - {variation} * (take % 3))\n"
         "    return samples * (0.3 if style == 'joy' else 1), rate\n"
     )
@@ -255,6 +260,7 @@ def test_a_style_may_be_quieter_and_higher_by_design(project, build, variation):
     plain, glad = (anchor.kept.prosody for anchor in result.anchors)
     assert plain.loudness - glad.loudness > 6
     assert glad.pitch - plain.pitch > 7
+    assert any(note.startswith("listen to anchors/joy.wav") for note in result.notes)
     assert result.passed
 
 

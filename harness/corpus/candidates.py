@@ -44,6 +44,7 @@ class Pool:
     reference: Path | None = None  # in place of the config's
     candidates: list[Candidate] = field(default_factory=list)
     repeats: bool = False  # the engine gives the same audio whatever the seed
+    doubt: str | None = None  # why its takes may all be of another speaker, though they pass
 
     @property
     def passing(self) -> list[Candidate]:

@@ -199,6 +199,8 @@ class BuildFolder:
 
     def _choose(self, pool: Pool, neutral: Centroid, typical: bool, file: str) -> BuiltLine:
         best, request = neutral.choose(pool.passing, typical), pool.candidates[0].request
+        if best and pool.doubt:
+            self._notes.append(f"listen to {file}, which may be another speaker: {pool.doubt}")
         outranked = "another take is " + ("more typical" if typical else "farther from neutral")
         return BuiltLine(
             request.probe,
