@@ -259,6 +259,21 @@ def test_the_first_hearing_places_each_difference(recognizer):
         assert start < end == pytest.approx(len(clip.samples) / 16_000, abs=0.6)
 
 
+def test_a_long_clip_is_encoded_once(tiny, monkeypatch):
+    samples, encoded, encode = np.tile(clips()[2].samples, 10), [], Encoder.states
+
+    def counted(self, pieces, *rest):
+        encoded.extend(map(len, pieces))
+        return encode(self, pieces, *rest)
+
+    monkeypatch.setattr(Encoder, "states", counted)
+    script = Script.of(TEXTS[2] * 10, "ja")
+    ((_, alignment),) = tiny.listen([Utterance(samples, script)])
+    assert len(encoded) > 1
+    assert sum(encoded) == len(samples)
+    assert alignment.times[-1] > (len(samples) - min(encoded)) / 16_000
+
+
 @pytest.mark.parametrize("repeats", [1, 6])
 def test_the_work_on_an_unrelated_script_is_bounded_by_the_audio(tiny, monkeypatch, repeats):
     samples, fed, forward = np.tile(clips()[1].samples, repeats), [], Decoder._forward
@@ -283,7 +298,7 @@ def test_running_out_of_memory_halves_the_batch_for_a_while(tiny, monkeypatch, e
     monkeypatch.setattr(listener, "release_memory", lambda: None)
     monkeypatch.setattr(tiny, "batch_frames", usual := tiny.batch_frames)
     expected = [hearing.text for hearing, _ in tiny.listen(clips())]
-    encode, room, sizes = Encoder.__call__, 1, []
+    encode, room, sizes = Encoder.states, 1, []
 
     def cramped(self, samples, *arguments, **keywords):
         sizes.append(len(samples))
@@ -291,7 +306,7 @@ def test_running_out_of_memory_halves_the_batch_for_a_while(tiny, monkeypatch, e
             raise error
         return encode(self, samples, *arguments, **keywords)
 
-    monkeypatch.setattr(Encoder, "__call__", cramped)
+    monkeypatch.setattr(Encoder, "states", cramped)
     assert [hearing.text for hearing, _ in tiny.listen(clips())] == expected
     assert sizes[0] == 3
     assert tiny.batch_frames < usual / 2

@@ -6,7 +6,7 @@ so both encoder and decoder see the 1,500 positions that they were trained on.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -29,14 +29,28 @@ MEL_RANGE = 8.0
 
 
 @dataclass(frozen=True)
+class ClipStates:
+    """What the encoder computed for one clip, each as frame, channel."""
+
+    final: Tensor
+    tapped: dict[int, Tensor]  # the outputs of some blocks, by the block's index from 0
+
+
+@dataclass(frozen=True)
 class Encoded:
     """A batch of clips, as the decoder attends to them in each of its layers."""
 
     layers: list[Memory]
     padding: list[Padding]
     frames: list[int]  # each clip's own, with the margin
-    # The outputs of the tapped blocks, by the block's index from 0: for each clip, frame, channel.
-    states: dict[int, Sequence[Tensor]] = field(default_factory=dict)
+    clips: Sequence[ClipStates] = ()
+
+    @property
+    def states(self) -> dict[int, list[Tensor]]:
+        """Each tapped block's output for each clip."""
+        return {
+            block: [clip.tapped[block] for clip in self.clips] for block in self.clips[0].tapped
+        }
 
     def muted(self) -> "Encoded":
         """As many rows of silence."""
@@ -52,7 +66,8 @@ class Encoder:
         self.padding = list(padding)  # of the encoder's layers, and then of the decoder's
         if not self.padding:
             floor = torch.full((model.dims.n_mels, 2 * self.window), MEL_PEAK - MEL_RANGE)
-            self._encode([floor], [self.window], ())  # the first pass leaves each layer's padding
+            # The first pass leaves each layer's padding.
+            self.for_decoder(self._encode([floor], [self.window], ()))
 
     def frames(self, samples: int, full_window: bool) -> int:
         """The number of positions computed for a clip."""
@@ -62,13 +77,29 @@ class Encoder:
     def __call__(
         self, clips: Sequence[np.ndarray], full_window: bool = False, taps: Collection[int] = ()
     ) -> Encoded:
+        return self.for_decoder(self.states(clips, full_window, taps))
+
+    def states(
+        self, clips: Sequence[np.ndarray], full_window: bool = False, taps: Collection[int] = ()
+    ) -> list[ClipStates]:
         """Encodes 16 kHz clips of at most 30 s. No clip's result depends on the others.
 
-        The outputs of the blocks in `taps` are kept in the result's `states`.
+        The outputs of the blocks in `taps` are kept too.
         """
         frames = [self.frames(len(clip), full_window) for clip in clips]
         mels = [self._log_mel(clip, n) for clip, n in zip(clips, frames, strict=True)]
-        return self._encode(mels, frames, taps)
+        return self._encode(mels, frames, taps) if clips else []
+
+    def for_decoder(self, clips: Sequence[ClipStates]) -> Encoded:
+        """Adds the keys and values of cross-attention, which are far larger than the states."""
+        model, first = self.model, len(self.model.encoder_blocks)
+        rows = Rows([len(clip.final) for clip in clips], model.device)
+        x = torch.cat([clip.final for clip in clips])
+        layers = [
+            self._memory(layer, block.cross_key_value(x), model.dims.n_text_head, rows)
+            for layer, block in enumerate(model.decoder_blocks, first)
+        ]
+        return Encoded(layers, self.padding[first:], rows.lengths, clips)
 
     def _log_mel(self, clip: np.ndarray, frames: int) -> Tensor:
         # Two frames beyond the clip's own keep the convolutions' zero padding out of its states.
@@ -81,7 +112,9 @@ class Encoder:
         mel = mel.clamp(min=1e-30).log10()
         return (mel - mel.max()).clamp(min=-MEL_RANGE) + MEL_PEAK
 
-    def _encode(self, mels: list[Tensor], frames: list[int], taps: Collection[int]) -> Encoded:
+    def _encode(
+        self, mels: list[Tensor], frames: list[int], taps: Collection[int]
+    ) -> list[ClipStates]:
         model, rows = self.model, Rows(frames, self.model.device)
         x = torch.cat([self._embed(mel, n) for mel, n in zip(mels, frames, strict=True)])
         x = F.gelu(model.audio.conv2(x)) + model.audio.positions[rows.places[1]]
@@ -94,12 +127,10 @@ class Encoder:
             block.add_feed_forward(x)
             if layer in taps:
                 states[layer] = x.clone().split(frames)
-        x, first = model.audio.ln_post(x), len(model.encoder_blocks)
-        layers = [
-            self._memory(layer, block.cross_key_value(x), model.dims.n_text_head, rows)
-            for layer, block in enumerate(model.decoder_blocks, first)
+        return [
+            ClipStates(final, {layer: tapped[row] for layer, tapped in states.items()})
+            for row, final in enumerate(model.audio.ln_post(x).split(frames))
         ]
-        return Encoded(layers, self.padding[first:], frames, states)
 
     def _memory(self, layer: int, keys_values: Tensor, heads: int, rows: Rows) -> Memory:
         keys_values = keys_values.unflatten(1, (2, heads, -1))

@@ -20,7 +20,7 @@ from harness.measure.whisper.alignment import FRAME_SECONDS, align
 from harness.measure.whisper.arithmetic import NotFiniteError
 from harness.measure.whisper.attention import KERNELS
 from harness.measure.whisper.decoder import Decoder
-from harness.measure.whisper.encoder import Encoded
+from harness.measure.whisper.encoder import ClipStates, Encoded
 from harness.measure.whisper.pieces import cut_into_pieces
 from harness.measure.whisper.prepared import prepared_encoder
 from harness.measure.whisper.source import weight_files
@@ -56,7 +56,9 @@ class _Piece:
     script: Script
     start: float = 0  # seconds into the clip
     draft: list[int] | None = None  # for speculative decoding, in place of the script
-    transcript: str | None = None  # if it is known already
+    # A long clip's pieces are encoded and transcribed before its script can be divided.
+    states: ClipStates | None = None
+    transcript: str | None = None
 
     @property
     def seconds(self) -> float:
@@ -130,12 +132,12 @@ class Listener:
             slack = (last - first) // 2
             draft = decoder.sentence(script.text[max(0, first - slack) : last + slack])
             pieces.append(_Piece(clip.samples[cut], script, cut.start / RATE, draft=draft))
-        transcripts = self._in_batches(self._transcribe_batch, pieces, full_window)
-        spoken = [script.as_spoken(text) for text in transcripts]
+        pieces = self._in_batches(self._transcribe_batch, pieces, full_window)
+        spoken = [script.as_spoken(piece.transcript or "") for piece in pieces]
         parts = map(str.strip, divide(language_rules(script.language), script.spoken, spoken))
         return [
-            replace(piece, script=replace(script, text=part, spoken=part), transcript=text)
-            for piece, part, text in zip(pieces, parts, transcripts, strict=True)
+            replace(piece, script=replace(script, text=part, spoken=part))
+            for piece, part in zip(pieces, parts, strict=True)
         ]
 
     def _in_batches(
@@ -180,8 +182,19 @@ class Listener:
                 batch.append(piece)
             yield batch
 
-    def _transcribe_batch(self, pieces: list[_Piece], full_window: bool) -> list[str]:
-        return self._transcribe(self.encoder([p.samples for p in pieces], full_window), pieces)
+    def _encode(self, pieces: list[_Piece], full_window: bool) -> Encoded:
+        new = [piece.samples for piece in pieces if piece.states is None]
+        states = iter(self.encoder.states(new, full_window))
+        return self.encoder.for_decoder([piece.states or next(states) for piece in pieces])
+
+    def _transcribe_batch(self, pieces: list[_Piece], full_window: bool) -> list[_Piece]:
+        audio = self._encode(pieces, full_window)
+        return [
+            replace(piece, states=states, transcript=text)
+            for piece, states, text in zip(
+                pieces, audio.clips, self._transcribe(audio, pieces), strict=True
+            )
+        ]
 
     def _transcribe(self, audio: Encoded, pieces: list[_Piece]) -> list[str]:
         decoder = self.decoder(pieces[0].script.language)
@@ -193,7 +206,7 @@ class Listener:
         ]
 
     def _listen_to_batch(self, pieces: list[_Piece], full_window: bool) -> list[Heard]:
-        audio = self.encoder([piece.samples for piece in pieces], full_window)
+        audio = self._encode(pieces, full_window)
         texts = self._transcribe(audio, pieces)
         differences = self._differences(audio, pieces, texts)
         with TEXT_LOCK:
