@@ -9,6 +9,29 @@ from playwright.sync_api import sync_playwright
 
 TIMEOUT_MILLISECONDS = 15_000
 
+# These scripts click inside the page, since hundreds of clicks from outside would take a minute.
+SHOW_MORE = """
+  for (const more of document.querySelectorAll(".more")) {
+    while (more.checkVisibility()) more.click();
+  }
+"""
+REVEAL_ALL = f"""() => {{
+  for (const closed of document.querySelectorAll(".group:not([open]) > summary")) closed.click();
+  {SHOW_MORE}
+}}"""
+FOLLOW_LINKS = f"""(links) => links.map((link) => {{
+  link.click();
+  {SHOW_MORE}
+  const visible = (selector) =>
+    [...document.querySelectorAll(selector)]
+      .filter((element) => element.checkVisibility())
+      .map((element) => element.innerText);
+  const column = link.closest("td").cellIndex;
+  const style = column > 1 ? link.closest("table").rows[0].cells[column].innerText : null;
+  const voice = link.closest("tr").cells[0].innerText;
+  return [voice, style, visible("summary strong"), visible("article h3")];
+}})"""
+
 # Scrolls to each player in turn, and starts it. Returns how each one fared.
 PLAY_ALL = """async (players) => {
   const outcomes = [];
@@ -60,10 +83,7 @@ def addresses(serve):
 
 
 def reveal_all(page):
-    while (closed := page.locator(".group:not([open]):visible > summary")).count():
-        closed.first.click()
-    while (more := page.locator(".more:visible")).count():
-        more.first.click()
+    page.evaluate(REVEAL_ALL)
 
 
 def play_all(page):
@@ -77,17 +97,10 @@ def play_all(page):
 
 def follow_grid(page):
     """Clicks every verdict and cell. Returns the titles that each shows, by voice and style."""
-    styles, found = page.locator("#grid thead th").all_inner_texts()[2:], {}
-    for row in page.locator("#grid tbody tr").all():
-        voice = row.locator("th").inner_text()
-        for style, cell in zip([None, *styles], row.locator("td").all(), strict=True):
-            if cell.inner_text() != "–":
-                cell.locator("a").click()
-                while (more := page.locator(".more:visible")).count():
-                    more.first.click()
-                assert set(page.locator("summary:visible strong").all_inner_texts()) == {voice}
-                found[voice, style] = set(page.locator("article:visible h3").all_inner_texts())
-    return found
+    views = page.locator("#grid tbody a").evaluate_all(FOLLOW_LINKS)
+    assert len(views) == page.locator("#grid tbody .badge").count()
+    assert all(set(voices) == {voice} for voice, _, voices, _ in views)
+    return {(voice, style): set(titles) for voice, style, _, titles in views}
 
 
 def play_span(page, button):
