@@ -13,6 +13,7 @@ from hypothesis import settings
 from junitparser import JUnitXml
 from stand_in import StandIn
 
+from harness.checks.registry import checks_for
 from harness.config.voices import load_config
 from harness.engines import Request
 from harness.takes.synthesis import Speaker
@@ -21,6 +22,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 TESTS = Path(__file__).parent
+CLIP_TESTS, STYLE_TESTS = (len(checks_for("ja", scope)) for scope in ("clip", "style"))
 PROBES = [
     {"id": "hello", "text": "こんにちは。"},
     {"id": "farewell", "text": "気をつけて帰ってくださいね。"},

@@ -8,6 +8,7 @@ from speaker import damaged, say
 
 from harness.audio import Audio
 from harness.checks.limits import Limits
+from harness.checks.registry import checks_for
 from harness.measure.measurer import Measurer
 from harness.measure.text.japanese import reading
 from harness.model.script import Script
@@ -159,7 +160,7 @@ def test_a_reading_or_dictionary_says_how_a_word_is_spoken(failures):
 )
 def test_no_check_passes_without_speech(failures, samples):
     found = failures((samples, 16000), "ありがとうございました")
-    assert set(found) == {"transcript", "trailing", "elongation", "integrity"}
+    assert set(found) == {check.name for check in checks_for("ja", "clip")} - {"loudness"}
 
 
 def test_a_dc_offset_fails_integrity_alone(failures):

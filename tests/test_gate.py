@@ -4,6 +4,10 @@ import re
 
 import pytest
 
+from conftest import CLIP_TESTS, STYLE_TESTS
+from harness.checks.registry import all_checks
+
+TESTS_A_STYLE = 2 * CLIP_TESTS + STYLE_TESTS
 TWO_STYLES = {"styles": ["neutral", "joy"]}
 FAULTS = {
     "transcript": {"params": {"fault": "wrong words", "only": "hello"}},
@@ -24,7 +28,7 @@ def test_each_check_reddens_only_the_damaged_voice(project, recognizer):
 
     assert result.ret == 1
     assert project.red("healthy") == {}
-    assert project.junit("healthy").tests == 2 * (2 * 5 + 3)
+    assert project.junit("healthy").tests == 2 * TESTS_A_STYLE
     assert (project.path / "reports/passed.txt").read_text() == "healthy\n"
     for check in FAULTS:
         assert any(name.startswith(f"test_{check}[") for name in project.red(check)), check
@@ -45,7 +49,7 @@ def test_each_check_reddens_only_the_damaged_voice(project, recognizer):
     assert (project.path / "reports/audio/trailing/joy/farewell.wav").exists()
     assert "3.1 LU quieter" in project.red("loudness")["test_loudness[loudness-joy]"]
     assert "semitones closer to neutral" in project.red("style")["test_style[style-joy]"]
-    result.stdout.re_match_lines([r"healthy( +\d+ ok){7} +PASS"])
+    result.stdout.re_match_lines([rf"healthy( +\d+ ok){{{len(all_checks())}}} +PASS"])
     assert "1 of 8 voices may ship" in (project.path / "reports/summary.md").read_text("utf-8")
 
 
@@ -66,7 +70,7 @@ def test_selection_synthesizes_only_what_it_needs(project):
     assert project.gate().ret == 0
     assert len(project.calls) == len(set(project.calls)) == 6
 
-    project.gate("-k", "ナレーター and joy and hello").assert_outcomes(passed=5)
+    project.gate("-k", "ナレーター and joy and hello").assert_outcomes(passed=CLIP_TESTS)
     assert [call.split()[:3] for call in project.calls] == [["ナレーター", "joy", "hello"]]
     assert project.verdicts() == {"ナレーター": "incomplete", "other": "incomplete"}
 
@@ -108,7 +112,9 @@ def test_users_tests_run_with_the_gate_and_others_do_not(project):
             assert (style, probe.id) != ("joy", "hello")
         """
     )
-    project.gate("--voices-update").assert_outcomes(passed=26 + 1 + 3 * 3, failed=3, deselected=2)
+    project.gate("--voices-update").assert_outcomes(
+        passed=2 * TESTS_A_STYLE + 1 + 3 * 3, failed=3, deselected=2
+    )
     assert "test_own.py::test_short[a-joy-hello-2]" in project.red("a")
     assert not (project.path / "baselines").exists()
     project.pytester.runpytest_inprocess().assert_outcomes(passed=2, skipped=2)
@@ -192,7 +198,7 @@ def test_awkward_names_stay_inside_their_folders(project):
     assert len(list((project.path / "baselines").iterdir())) == len(names)
     assert len(list((project.path / "reports/audio").glob("*/*/*.wav"))) == len(names) * 2 * 3
     for file in (project.path / "reports/junit").iterdir():
-        assert project.junit(file.stem).tests == 13
+        assert project.junit(file.stem).tests == TESTS_A_STYLE
 
 
 def test_without_the_option_nothing_heavy_loads(pytester):

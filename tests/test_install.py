@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from conftest import CLIP_TESTS, STYLE_TESTS
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -49,5 +51,7 @@ def test_init_record_and_gate(tmp_path, source):
 
     run(tmp_path / "env/bin/voices", "init", cwd=folder)
     run(python, "-m", "pytest", "--voices", "all", "--voices-update", cwd=folder)
-    assert "126 passed" in run(python, "-m", "pytest", "--voices", "all", cwd=folder)
+    assert f"{2 * (12 * CLIP_TESTS + STYLE_TESTS)} passed" in run(
+        python, "-m", "pytest", "--voices", "all", cwd=folder
+    )
     assert (folder / "reports/passed.txt").read_text() == "example\n"

@@ -57,7 +57,9 @@ def test_a_new_probe_leaves_the_others_valid(project):
     project.record()
     project.write("probes.yaml", [*PROBES, {"id": "new", "text": "おはようございます。"}])
     project.gate()
-    assert set(project.red("a")) == {"test_loudness[a-neutral-new]", "test_loudness[a-joy-new]"}
+    assert set(project.red("a")) == {
+        f"test_{c}[a-{s}-new]" for c in ("quality", "loudness") for s in ("neutral", "joy")
+    }
     assert 'no probe "おはようございます。"' in project.red("a")["test_loudness[a-joy-new]"]
 
 

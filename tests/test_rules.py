@@ -18,10 +18,12 @@ from harness.measure.text import language_rules
 from harness.measure.timeline import Alignment, build_timeline
 from harness.measure.whisper.pieces import cut_into_pieces
 from harness.model.measurements import Difference, Excess, Hearing, Measurements, Signal, Timeline
+from harness.model.quality import SoundQuality
 from harness.model.script import Script
 
 NOTHING = Excess((0, 1), 0)
 TIMELINE = Timeline((0, 1), (), (), (), NOTHING, NOTHING, None, 0, 0.1, False)
+CLEAN = SoundQuality(-25, -48, -42, 0, 1, 25, 0)
 
 
 def judge(measured, limits):
@@ -32,7 +34,7 @@ def red(profile="business", marks=0, lufs=-20, inserted=0, replaced=0, odds=30, 
     script = "語" if replaced else ""
     differences = (Difference(script, "語", inserted, 0, replaced, odds, 0, 0, kind),)
     hearing = Hearing("", 20, 1, differences if inserted or replaced else (), marks, False)
-    measured = Measurements(Signal(1, loudness=lufs), hearing, TIMELINE)
+    measured = Measurements(Signal(1, loudness=lufs), hearing, TIMELINE, quality=CLEAN)
     findings = judge(measured, Limits(profile_layer(profile)))
     return [check for check, finding in findings.items() if finding.status != "pass"]
 
@@ -143,5 +145,7 @@ def test_any_alignment_of_any_excerpt_gives_a_verdict(seed, length, text):
     assert 0 <= timeline.speech[0] < timeline.speech[1] <= signal.seconds + 0.02
     assert all(sound.start >= timeline.speech[1] for sound in timeline.after)
     assert np.isfinite(measure_prosody(frames, timeline.speech, 5, -20, 0).timbre).all()
-    findings = judge(Measurements(signal, Hearing("", 1, 1, (), 0, False), timeline), Limits())
+    findings = judge(
+        Measurements(signal, Hearing("", 1, 1, (), 0, False), timeline, None, CLEAN), Limits()
+    )
     assert {finding.status for finding in findings.values()} <= {"pass", "fail"}

@@ -59,12 +59,12 @@ def test_the_tolerance_is_students_t_with_the_runs_budget_divided(probes, styles
     norm = norm_of(takes(probes, steps=(-0.7, 0, 0.7)), styles)
     deviation = norm.deviation(measured_style("s", takes(probes, steps=[0.5]), None), "pitch")
     standard_error = 0.7 * np.sqrt((1 + 1 / 3) / probes)
-    expected = stats.t.isf(0.01 / (7 * styles) / 2, df=2 * probes) * standard_error
+    expected = stats.t.isf(0.01 / (11 * styles) / 2, df=2 * probes) * standard_error
     assert (deviation.change, deviation.chance.critical_value) == pytest.approx((0.5, expected))
 
 
 def test_healthy_takes_exceed_the_tolerance_as_often_as_budgeted(monkeypatch):
-    monkeypatch.setattr("harness.checks.norms.RUN_FALSE_ALARMS", 0.7)  # 10% for each comparison
+    monkeypatch.setattr("harness.checks.norms.RUN_FALSE_ALARMS", 1.1)  # 10% for each comparison
     rng = np.random.default_rng(0)
 
     def drawn(count):
@@ -94,7 +94,7 @@ def test_too_little_evidence_is_no_pass_and_says_how_many_probes_are_needed():
         return style_finding(takes(probes, steps=(-0.7, 0, 0.7)), takes(probes))
 
     assert finding(1).status == finding(2).status == "fail"
-    assert "21.4 semitones would pass; record at least 3 probes" in finding(1).unmeasured
+    assert "26.8 semitones would pass; record at least 3 probes" in finding(1).unmeasured
     assert finding(3).status == "pass"
 
 

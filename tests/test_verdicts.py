@@ -282,11 +282,15 @@ def test_results_of_format_1_open_whole(tmp_path, capsys):
     assert "2 of 4 takes fail in A, 2 of 4 in B" in capsys.readouterr().out
 
 
-def test_a_baseline_of_format_1_still_passes_the_voice_that_it_recorded(project, recognizer):
+def test_an_older_baseline_is_still_compared_and_only_what_it_lacks_fails(project, recognizer):
     (project.path / "baselines").mkdir()
     shutil.copy(TESTS / "recorded-format-1.yaml", project.path / "baselines/a.yaml")
     project.configure({"a": {"styles": ["neutral", "joy"]}})
-    assert (project.gate().ret, project.passed()) == (0, ["a"])
+    project.gate()
+    assert {name.partition("[")[0] for name in project.red("a")} == {"test_quality"}
+    assert all(
+        "has no quality.treble; record it with" in text for text in project.red("a").values()
+    )
 
 
 @pytest.mark.parametrize("workers", ["0", pytest.param("1", marks=pytest.mark.slow)])

@@ -89,11 +89,15 @@ class Judge:
         return limit
 
     def compare(
-        self, rule: str, deviation: Deviation, less: str = "less", more: str = "more"
+        self, rule: str, deviation: Deviation, less: str | None = "less", more: str | None = "more"
     ) -> None:
-        """Tests the size of a change either way, and describes it with `less` or `more`."""
+        """Tests the size of a change either way, and describes it with `less` or `more`.
+
+        A change in a direction whose word is None is an improvement, and passes.
+        """
         declared, size, chance = self._check.rules[rule], abs(deviation.change), deviation.chance
-        direction = more if deviation.change > 0 else less
+        if (direction := more if deviation.change > 0 else less) is None:
+            size, direction = 0, less or more
         message = f"{amount(size, declared.unit)} {direction} than {deviation.norm}"
         self.test(rule, size, message, chance=chance)
         default, limit = self._check.limits[declared.limit].default, self.limit(declared.limit)

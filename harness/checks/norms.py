@@ -22,7 +22,7 @@ from harness.model.baseline import Baseline
 from harness.support.errors import VoicesError
 
 RUN_FALSE_ALARMS = 0.01  # the share of healthy runs that any comparison with a baseline may fail
-COMPARISONS_A_STYLE = 7
+COMPARISONS_A_STYLE = 11  # of the built-in checks; one that fails only one way counts as half
 FEWEST_PEERS = 5  # different sentences, since what is said changes a clip's timbre too
 # How many median absolute deviations a healthy clip stays within. Six are four standard deviations.
 # One speaker's clips exceed the figures for pitch and for timbre under 1% of the time.

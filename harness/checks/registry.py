@@ -8,7 +8,16 @@ from harness.support.errors import VoicesError
 
 GROUP = "voices.checks"
 # These come first, in this order. A gate without one of them would pass what it should not.
-_BUILT_IN = ("transcript", "trailing", "elongation", "integrity", "loudness", "style", "identity")
+_BUILT_IN = (
+    "transcript",
+    "trailing",
+    "elongation",
+    "integrity",
+    "quality",
+    "loudness",
+    "style",
+    "identity",
+)
 _RESERVED = ("gate", "waivers")  # results that belong to no check
 
 

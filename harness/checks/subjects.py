@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from harness.checks.statistics import Summaries, Summary
 from harness.model.measurements import Hearing, Measurements, Prosody, Signal, Timeline
+from harness.model.quality import SoundQuality
 from harness.model.script import Script
 
 T = TypeVar("T")
@@ -46,6 +47,10 @@ class MeasuredClip:
     @property
     def prosody(self) -> Prosody:
         return self._required(self.measurements.prosody)
+
+    @property
+    def quality(self) -> SoundQuality:
+        return self._required(self.measurements.quality)
 
     @property
     def summary(self) -> Summary:

@@ -158,7 +158,7 @@ def _changes(check: str, style: str, finding: Finding) -> Iterator[Comparison]:
 def _as_baseline(name: str, old: VoiceRun, new: VoiceRun, neutral: str | None) -> StyleBaseline:
     """With one take a sentence, the spread is how much the sentences disagree on the change."""
     recorded = record_style(name, old.takes, neutral)
-    before, after = statistics.recorded_summaries(recorded), summarise(new.takes[name])
+    before, after = summarise(old.takes[name]), summarise(new.takes[name])
     shared = [text for text in before if text in after]
     if recorded.freedom or len(shared) < 2:
         return recorded

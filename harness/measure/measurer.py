@@ -9,6 +9,7 @@ from typing import NamedTuple
 from harness.audio import Audio
 from harness.measure.acoustics.frames import analyse
 from harness.measure.acoustics.prosody import measure_prosody
+from harness.measure.acoustics.quality import measure_quality
 from harness.measure.acoustics.signal import measure_signal
 from harness.measure.cache import Cache, default_folder
 from harness.measure.recognizer import Recognizer, Utterance
@@ -20,7 +21,7 @@ from harness.model.script import Script
 from harness.support.devices import Precision
 
 _PACKAGE = Path(__file__).parent.parent
-_MEASURING_CODE = ("measure/**/*.py", "audio.py", "model/measurements.py", "model/script.py")
+_MEASURING_CODE = ("measure/**/*.py", "audio.py", "model/*.py")
 _MEASURING_LIBRARIES = ("pyopenjtalk-plus", "soxr")
 
 
@@ -84,7 +85,8 @@ class Measurer:
                 timeline = build_timeline(utterances[i].samples, frames[i], alignment)
                 held = timeline.ending.span[1] - timeline.ending.span[0]
                 prosody = measure_prosody(frames[i], timeline.speech, beats[i], lufs, held)
-            measured[i] = Measurements(signals[i], hearing, timeline, prosody)
+            quality = measure_quality(clips[i].audio, timeline.speech if timeline else None)
+            measured[i] = Measurements(signals[i], hearing, timeline, prosody, quality)
         return measured
 
 

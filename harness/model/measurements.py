@@ -7,6 +7,8 @@ Latin letters. Levels are dB from the clip's average speech unless they say othe
 from dataclasses import dataclass
 from typing import Literal
 
+from harness.model.quality import SoundQuality
+
 Span = tuple[float, float]
 # One number for another, words that Whisper confuses even when they are well spoken, or neither.
 Confusion = Literal["number", "near", "other"]
@@ -116,12 +118,13 @@ class Prosody:
 
 @dataclass(frozen=True)
 class Measurements:
-    """The last three are None where `signal.fault` says why, or the script does not fit."""
+    """A part is None where `signal.fault` says why, or where the script does not fit."""
 
     signal: Signal
     hearing: Hearing | None = None
     timeline: Timeline | None = None
     prosody: Prosody | None = None
+    quality: SoundQuality | None = None
 
     @property
     def heard(self) -> str | None:
