@@ -16,7 +16,7 @@ from speaker import say
 import harness
 from harness.checks.statistics import Summary
 from harness.cli import main
-from harness.corpus.layouts import esd_folders
+from harness.corpus.layouts import esd_folders, esd_row, ljspeech_row
 from harness.corpus.selection import Centroid
 from harness.model.measurements import Prosody
 from harness.support.locks import locked
@@ -107,6 +107,7 @@ def test_a_lines_own_pitch_does_not_turn_the_ranking_round():
         assert own.choose(line, typical=False) is line[1]
 
 
+@pytest.mark.slow
 def test_trimming_is_the_last_resort(project, build, capsys):
     line = build({"params": {"plan": ["tail"], "only": GLAD}}).lines[1]
     assert len(calls(project, GLAD)) == 6
@@ -218,6 +219,11 @@ def test_a_build_of_release_0_2_goes_on_until_its_weights_change(project, build)
 )
 def test_style_bert_vits2_gets_every_style_and_no_second_neutral(styles, folders):
     assert esd_folders(styles, styles[0]) == dict(zip(styles, folders, strict=True))
+
+
+def test_a_line_is_no_formula_in_the_manifest():
+    assert esd_row("raw/a.wav", "mei", "ja", "-5度です。") == "a.wav|mei|JP| -5度です。\n"
+    assert ljspeech_row("a", "=1+1") == "a| =1+1| =1+1\n"
 
 
 def test_clips_that_training_would_skip_are_named(project, build, monkeypatch, capsys):

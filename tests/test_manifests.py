@@ -82,6 +82,12 @@ def test_a_text_that_would_be_cut_short_is_that_rows_error(listed, rows):
     assert [bool(row.problem) for row in listed(rows).rows] == [False, True]
 
 
+@pytest.mark.parametrize("start", ["a.wav|mei|EN|", "a|"])
+def test_a_cell_of_two_lines_in_a_list_with_bars_is_an_error(listed, start):
+    rows = listed(f'{start}"Yes,\nplease."\n{start}"Stop, he said.\n{start}Now."\n').rows
+    assert [bool(row.problem) for row in rows] == [True, True, False, False]
+
+
 def test_a_preprocessed_esd_list_is_still_read(listed):
     (row,) = listed("a.wav|mei|JP|はい|_ h a i _|0 1 1 0 0|1 2 1 1\n").rows
     assert (row.fields["text"], row.problem) == ("はい", None)

@@ -111,6 +111,14 @@ def test_an_unquoted_comma_is_an_error_and_not_a_shorter_script(tmp_path):
     assert "3 cells under 2 columns" in read_manifest(tmp_path / "list").rows[0].problem
 
 
+def test_a_text_is_composed_and_one_with_a_control_character_is_an_error(corpus):
+    rows = "good.wav\tこんにちは\0、また明日。\ngood.wav\tか\u3099き\n"
+    (corpus / "list.tsv").write_text("file\ttext\n" + rows, "utf-8")
+    cut_short, decomposed = (clip.judged for clip in harness.scan("list.tsv").clips)
+    assert "control character U+0000" in cut_short.error
+    assert decomposed.script.text == "がき"
+
+
 def test_a_folder_of_clips_with_their_texts(corpus):
     (corpus / "good.lab").write_text(HELLO + "\n", "utf-8")
     statuses = {clip.file: clip.status for clip in harness.scan(corpus, device="cpu").clips}
@@ -158,6 +166,7 @@ def test_kept_and_rejected_lists_and_other_limits(corpus, capsys):
     assert (folder / "kept.list").exists()
 
 
+@pytest.mark.slow
 def test_outliers_flat_styles_and_probes_in_the_corpus(corpus, capsys):
     texts = [
         "窓を開けてください。",
@@ -204,6 +213,7 @@ def test_a_clip_of_another_speaker_is_an_outlier(corpus, capsys):
     assert re.findall(r"OUTLIER (\S+)\n  identity", capsys.readouterr().out) == ["0.wav"]
 
 
+@pytest.mark.slow
 def test_the_gate_names_probes_that_are_in_the_voices_corpus(project):
     (project.path / "esd.list").write_text("1.wav|a|JP|はい。こんにちは！\n", "utf-8")
     project.configure({"a": {"corpus": "esd.list"}, "b": {"corpus": "gone.list"}})

@@ -36,6 +36,8 @@ def cell_spans(record: str, separator: str) -> list[CellSpan]:
 
 def formula_starts(record: str, separator: str) -> Iterator[int]:
     """Yields the offset of each cell's content that a spreadsheet would run as a formula."""
+    if not _FORMULA.search(record):
+        return
     for start, end in cell_spans(record, separator):
         if record.startswith('"', start):
             start, end = start + 1, end - record.endswith('"', 0, end)

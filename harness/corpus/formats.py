@@ -167,7 +167,8 @@ def esd_rows(lines: Sequence[str]) -> Iterator[Row]:
             fields["style"] = folder  # as Style-Bert-VITS2 takes it
         rest = cells[_ESD_CELLS:]
         cut_short = any(rest) and not _ESD_PHONEMES.fullmatch("|".join(rest))
-        yield Row(number, line, fields, _bar_in_text(cells, _ESD_CELLS) if cut_short else None)
+        problem = _bar_in_text(cells, _ESD_CELLS) if cut_short else None
+        yield Row(number, line, fields, problem or _broken_cell(lines, number, _ESD_CELLS))
 
 
 def ljspeech_rows(lines: Sequence[str]) -> Iterator[Row]:
@@ -181,13 +182,27 @@ def ljspeech_rows(lines: Sequence[str]) -> Iterator[Row]:
         text = next(filter(None, reversed(cells[1:_LJSPEECH_CELLS])), "")
         cut_short = any(cells[width:]) and not line.startswith('"')
         problem = _bar_in_text(cells, width) if cut_short else None
-        yield Row(number, line, {"file": cells[0], "text": text}, problem)
+        yield Row(
+            number,
+            line,
+            {"file": cells[0], "text": text},
+            problem or _broken_cell(lines, number, width),
+        )
 
 
 def _bar_records(lines: Sequence[str]) -> Iterator[tuple[int, str, list[str]]]:
     for number, line in enumerate(lines, 1):
         if any(cells := [cell.strip() for cell in split_cells(line, "|")]):
             yield number, line, cells
+
+
+def _broken_cell(lines: Sequence[str], number: int, width: int) -> str | None:
+    """Notices a quoted cell that a spreadsheet has carried on to the next line."""
+    pair = lines[number - 1 : number + 1]
+    left_open = len(pair) == 2 and '|"' in pair[0] and all(line.count('"') % 2 for line in pair)
+    if left_open and any(line.count("|") + 1 < width for line in pair):
+        return "a quoted cell goes on in the next line; a text in this list must be one line"
+    return None
 
 
 def _malformed(number: int, line: str, form: str) -> Row:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from harness.corpus.cells import formula_starts
 from harness.corpus.names import name_key
 from harness.support.files import file_name
 
@@ -29,8 +30,16 @@ def esd_folders(styles: Collection[str], neutral: str) -> dict[str, str]:
 
 def esd_row(file: str, voice: str, language: str, text: str) -> str:
     code = "JP" if language == "ja" else language.upper()
-    return f"{file.removeprefix('raw/')}|{file_name(voice)}|{code}|{text}\n"
+    return _row(file.removeprefix("raw/"), file_name(voice), code, text)
 
 
 def ljspeech_row(name: str, text: str) -> str:
-    return f"{name}|{text}|{text}\n"
+    return _row(name, text, text)
+
+
+def _row(*cells: str) -> str:
+    """A space keeps a spreadsheet from taking a cell for a formula, as in a scan's lists."""
+    row = "|".join(cells)
+    for start in reversed(list(formula_starts(row, "|"))):
+        row = f"{row[:start]} {row[start:]}"
+    return row + "\n"

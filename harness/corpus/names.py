@@ -40,12 +40,15 @@ class FileFinder:
         """Returns the path as it is spelled on disk, unless no file or several could be meant."""
         if os.path.exists(path):
             return path
-        if path.parent == path or (folder := self.find(path.parent)) is None:
-            return None
-        names = self._names(folder).get(file_key(path.name), [])
-        if path.name in names:
-            return folder / path.name
-        return folder / names[0] if len(names) == 1 else None
+        found = Path(path.anchor)
+        for part in path.parts[bool(path.anchor) :]:
+            if not os.path.exists(found / part):
+                names = self._names(found).get(file_key(part), [])
+                if len(names) != 1:
+                    return None
+                part = names[0]
+            found /= part
+        return found
 
     def _names(self, folder: Path) -> dict[str, list[str]]:
         if folder not in self._folders:

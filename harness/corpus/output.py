@@ -124,7 +124,7 @@ class BuildFolder:
         if not self._earlier.first_source:
             if folder.exists():
                 self._notes.append(
-                    "the stored takes do not say which weights drew them, and were reused; "
+                    "the stored takes do not say which weights drew them, and count as current; "
                     "build into a new folder if the weights have changed"
                 )
             path = self._path / BUILD_RECORD

@@ -1,9 +1,11 @@
 """The settings of a scan or a trim: those of a configured voice, under the options given."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from pydantic import ValidationError
 
@@ -17,6 +19,7 @@ from harness.support.errors import VoicesError
 from harness.support.files import file_name
 
 Overrides = Mapping[str, Mapping[str, Any]]  # by check and limit
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")  # apart from white space
 
 
 class ScanSettings:
@@ -76,12 +79,12 @@ class ScanSettings:
         """Raises `ValueError` with the cause if no audio could be judged against the row."""
         if row.problem:
             raise ValueError(row.problem)
-        text, reading = row.fields.get("text", ""), row.fields.get("reading")
+        text, reading = (normalize("NFC", row.fields.get(key, "")) for key in ("text", "reading"))
+        if control := _CONTROL_CHARACTER.search(text + reading):
+            raise ValueError(f"the text has the control character U+{ord(control[0]):04X}")
         if cause := unspeakable(text) or unspeakable(reading or text):
             raise ValueError(f"the text {cause}")
-        named = (
-            row.fields.get("language") or self._language or guess_language(text + (reading or ""))
-        )
+        named = row.fields.get("language") or self._language or guess_language(text + reading)
         if not named:
             raise ValueError(
                 "the language is not clear; add a `language` column or give --language"
