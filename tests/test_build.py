@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -292,17 +293,18 @@ def test_an_engine_that_fails_to_close_is_reported(project, build, capsys):
 @pytest.mark.slow
 @pytest.mark.parametrize("keep_alive", [False, True])
 def test_termination_ends_the_engines_process(project, keep_alive):
-    os.mkfifo("pid")
-    script = "import os, time; print(os.getpid(), file=open('pid', 'w')); time.sleep(60)"
+    (file := Path("pid")).touch()
+    script = "import os, time; print(os.getpid(), file=open('pid', 'w', 1)); time.sleep(60)"
     engine = {"engine": "command", "command": ["python", "-c", script], "keep_alive": keep_alive}
     project.configure({"a": engine})
     project.write("lines.yaml", [PLAIN])
     with subprocess.Popen([sys.executable, "-c", COMMAND]) as building:
-        pid = int(Path("pid").read_text())
+        while not file.read_text() and building.poll() is None:
+            time.sleep(0.05)
         building.terminate()
     assert building.returncode == 130
     with pytest.raises(ProcessLookupError):
-        os.kill(pid, 0)
+        os.kill(int(file.read_text()), 0)
 
 
 def test_a_build_heard_by_whisper_passes_its_own_scan(project, build, recognizer):
