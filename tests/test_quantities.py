@@ -78,6 +78,8 @@ DIFFERENT = [
     ("ja", "10円 | 50円; 十円 | 五十円; 500円 | 500ドル; $15 | 15; ¥500 | 500; 15ドル | 15ユーロ"),
     ("ja", "-5度 | 5度; マイナス5度 | 5度; 2.5 | 25; 5% | 5; 5% | 5割; 5km | 5kg; 5分 | 5秒"),
     ("ja", "午前2時 | 午後2時; 7時 | 7時半; 1時 | 1時間; 7:10 | 7時20分; 3個 | 3箱; 1万円 | 1億円"),
+    ("ja", "りんごを4つ | りんごをやっつ; 地下1階 | 1階"),
+    ("en", "April third | 4th of July; half past two | 3:00; 5 dollars and 50 cents | $5.15"),
     ("ja", "03-1234-5678 | 03-1234-5679; 090-5551-0200 | 090-551-0200"),
     ("de", "2,5 | 25; -5 | 5; 5 € | 5 $; 5 % | 5; 0,500 | 500; 1.000 | 100"),
     ("zh", "2.5 | 25; 5% | 5"),
@@ -109,6 +111,25 @@ def test_another_number_unit_or_sign_is_a_number_difference(language, one, other
 def test_an_ordinary_word_in_a_quantitys_place_is_not_one(language, script, heard):
     (kind,) = kinds(language, script, heard)
     assert kind != "number"
+
+
+def test_a_misheard_word_is_weighed_apart_from_the_number_next_to_it():
+    assert kinds("ja", "切手5枚をください", "切符1枚をください") == ["other", "number"]
+
+
+@pytest.mark.parametrize(
+    ("heard", "expected"),
+    [
+        ("0 312345679", ("0 31234567", "8", "9", "")),
+        ("031 235-678", ("031 23", "4", "", "5-678")),
+        ("03123445678", ("031234", "", "4", "5678")),
+        ("312345678", ("", "0", "", "312345678")),
+    ],
+)
+def test_a_wrong_digit_is_weighed_in_whispers_own_grouping(heard, expected):
+    (one,) = mismatches(language_rules("ja"), "03-1234-5678", "03-1234-5678", heard)
+    assert (one.before, one.script, one.heard, one.after) == expected
+    assert language_rules("ja").confusion(one.script, one.heard) == "number"
 
 
 NUMBERS = st.integers(0, 40) | st.integers(0, 10**7)

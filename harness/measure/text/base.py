@@ -127,7 +127,7 @@ class Language:
             if numeral.isdigit():
                 forms += spelled_out(numeral, self.code, ordinal=True)
                 digits = (spelled_out(digit, self.code)[:1] or [digit] for digit in numeral)
-                forms.append("".join(word for (word,) in digits))
+                forms += ("".join(word for (word,) in digits),)
             # The CLDR falls back on digits where it has no words, and those would lose their mark.
             spelled = [bare(form) for form in forms if not re.search(r"\d", form)]
             readings += [form + _unit_signs(match) for form in spelled]
@@ -151,7 +151,7 @@ class Language:
         sides = self.words(script), self.words(heard)
         wanted, got = ([word for word in words if word.quantity] for words in sides)
         rest = [sum(len(word.sounds) for word in words if not word.quantity) for words in sides]
-        if not (wanted or got) or rest[0] != rest[1]:
+        if not (wanted or got) or rest[1] > rest[0] or (rest[1] < rest[0] and not (wanted and got)):
             return "other"
         alike = self.readings(text_of(wanted)) & self.readings(text_of(got), transcript=True)
         return "number" if self.contradicts(wanted, got) or not alike else "other"

@@ -1,9 +1,11 @@
 """Finds the stretches in which a transcript sounds different from its script."""
 
-from dataclasses import dataclass
-from itertools import accumulate, pairwise, product
+import re
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby, pairwise, product
+from operator import itemgetter
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from harness.measure.text.base import Language, Word, bare, sounds_of, text_of
 
@@ -11,6 +13,8 @@ from harness.measure.text.base import Language, Word, bare, sounds_of, text_of
 # Whisper. So texts that match in many places, and in a small share of their sounds, differ as one.
 _MAX_CHANCE_RUNS = 3
 _RELATED_SHARE = 0.3
+_MAX_PARTS = 5  # into which one differing stretch is split
+_DIGIT_STRING = 7  # digits, as in the shortest telephone numbers
 _LONGEST_REREAD = 200  # sounds; other readings of a longer stretch would not explain it
 
 
@@ -48,22 +52,64 @@ def _compare(rules: Language, wanted: list[Word], got: list[Word]) -> list[_Plac
     if not regions or (not any(contradicted) and _may_sound_alike(rules, wanted, got)):
         return []
     found = []
-    for ((a, b), (wide_a, wide_b)), contradiction in zip(regions, contradicted, strict=True):
-        edits = _edits(rules, wanted[a], got[b])
-        if contradiction:
-            edits = edits or ["replace"]
-        elif not edits or _may_sound_alike(rules, wanted[wide_a], got[wide_b]):
+    for (region, (wide_a, wide_b)), contradiction in zip(regions, contradicted, strict=True):
+        if not contradiction and (
+            not _edits(rules, wanted[region[0]], got[region[1]])
+            or _may_sound_alike(rules, wanted[wide_a], got[wide_b])
+        ):
             continue
-        mismatch = Mismatch(
-            text_of(wanted[a]),
-            text_of(got[b]),
-            text_of(got[: b.start]),
-            text_of(got[b.stop :]),
-            text_of([*got[: wide_b.start], *wanted[wide_a], *got[wide_b.stop :]]),
-            *map(edits.count, ("insert", "delete", "replace")),
-        )
-        found.append((b, mismatch))
+        restored = text_of([*got[: wide_b.start], *wanted[wide_a], *got[wide_b.stop :]])
+        for a, b in _split_at_quantities(wanted, got, region):
+            if edits := _edits(rules, wanted[a], got[b]):
+                texts = map(text_of, (wanted[a], got[b], got[: b.start], got[b.stop :]))
+                script, heard, before, after = texts
+                counts = map(edits.count, ("insert", "delete", "replace"))
+                mismatch = Mismatch(script, heard, before, after, restored, *counts)
+                found.append((b, _narrowed_to_digits(mismatch)))
     return found
+
+
+def _split_at_quantities(wanted: list[Word], got: list[Word], region: _Region) -> list[_Region]:
+    """Pairs off quantities and other words, if the two sides have them in the same order.
+
+    Whisper's doubt about a word must not excuse a wrong number next to it.
+    """
+    kinds, places = [], []
+    for words, part in zip((wanted, got), region, strict=True):
+        sounded = [(i, w.quantity) for i, w in enumerate(words[part], part.start) if w.sounds]
+        runs = [(kind, next(run)[0]) for kind, run in groupby(sounded, itemgetter(1))]
+        cuts = [part.start, *(start for _, start in runs[1:]), part.stop]
+        kinds.append([kind for kind, _ in runs])
+        places.append([slice(*cut) for cut in pairwise(cuts)])
+    if kinds[0] != kinds[1] or len(kinds[0]) > _MAX_PARTS:
+        return [region]
+    return list(zip(*places, strict=True))
+
+
+def _narrowed_to_digits(mismatch: Mismatch) -> Mismatch:
+    """Of a long string of digits, keeps only those that differ.
+
+    Whisper groups such digits at will, and its score for a grouping would drown that for a digit.
+    """
+    texts = mismatch.script, mismatch.heard
+    script, heard = (re.sub(r"\D", "", text) for text in texts)
+    in_digits = all(re.fullmatch(r"[\d\s()-]+\W*", text) for text in texts)
+    if not in_digits or script == heard or min(len(script), len(heard)) < _DIGIT_STRING:
+        return mismatch
+    lead = Prefix.similarity(script, heard)
+    tail = Postfix.similarity(script[lead:], heard[lead:])
+    places = [digit.start() for digit in re.finditer(r"\d", mismatch.heard)]
+    differing = places[lead : len(places) - tail]
+    start = differing[0] if differing else places[lead - 1] + 1 if lead else places[0]
+    stop = differing[-1] + 1 if differing else start
+    narrow = replace(
+        mismatch,
+        script=script[lead : len(script) - tail],
+        heard=mismatch.heard[start:stop],
+        before=mismatch.before + mismatch.heard[:start],
+        after=mismatch.heard[stop:] + mismatch.after,
+    )
+    return replace(narrow, restored=narrow.before + narrow.script + narrow.after)
 
 
 def _may_sound_alike(rules: Language, wanted: list[Word], got: list[Word]) -> bool:
@@ -81,7 +127,8 @@ def _edits(rules: Language, wanted: list[Word], got: list[Word]) -> list[str]:
         closest = min(pairs, key=lambda pair: Levenshtein.distance(*pair))
         if 0 < Levenshtein.distance(*closest) == len(closest[1]) - len(closest[0]):
             closest = plain  # a far-fetched reading must not turn a wrong word into a slip
-    return [edit.tag for edit in Levenshtein.editops(*closest)]
+    edits = [edit.tag for edit in Levenshtein.editops(*closest)]
+    return edits or ["replace"] * rules.contradicts(wanted, got)
 
 
 def _with_written_script(

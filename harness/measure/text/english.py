@@ -52,7 +52,7 @@ _CONTRACTIONS = {
     **{"'s": ["is", "has"], "'d": ["would", "had"]},
 }
 _SYMBOL_NAMES = {"&": ["and"], "+": ["plus", ""], "=": ["equals", "is", ""]}
-_SIGN_WORDS = ("minus", "negative", "plus", "point")
+_BEFORE_NUMBER = ("minus", "negative", "plus", "point", "past")
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _word_readings(
     before: str, word: str, after: str, follows_quantity: bool, precedes_number: bool
 ) -> tuple[list[str], bool]:
     """The ways to say a word, and whether it is part of a quantity."""
-    if word in NUMBER_WORDS:
+    if word in NUMBER_WORDS or (word in ("half", "quarter") and after in ("past", "to")):
         return [word], True
     if word in UNITS and follows_quantity:
         return [*UNIT_NAMES.get(word, []), *filter(str.isalpha, [word])], True
@@ -118,7 +118,10 @@ def _word_readings(
     if word == "a" and (after in MULTIPLIERS or after in UNITS or after == "third"):
         return [word, "one"], after in MULTIPLIERS
     if word == "and" and follows_quantity and precedes_number:
-        return [word, ""] if before in MULTIPLIERS | UNITS else [word], before in MULTIPLIERS
+        optional = before in MULTIPLIERS or before in UNITS  # "a hundred and one"
+        return [word, ""] if optional else [word], optional
+    if word == "of" and follows_quantity and after in MONTHS:
+        return [word], True
     if word in _SYMBOLS and word:
         return _SYMBOL_NAMES.get(word) or [*UNIT_NAMES[word], ""], False
     readings = [word, *(full for short, full in _EXPANSIONS if short == word)]
@@ -126,7 +129,7 @@ def _word_readings(
         if word.endswith(ending):
             readings += [word.removesuffix(ending) + full for full in fulls]
     in_date = word in MONTHS and (follows_quantity or precedes_number)
-    return readings, in_date or (word in _SIGN_WORDS and precedes_number)
+    return readings, in_date or (word in _BEFORE_NUMBER and precedes_number)
 
 
 class English(Language):

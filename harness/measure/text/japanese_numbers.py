@@ -19,7 +19,12 @@ _NUMERAL = "[0-9〇零一二三四五六七八九十百千万億兆]"
 _NUMBER = re.compile(rf"{_NUMERAL}+(?:(?:,(?=[0-9]{{3}})| +){_NUMERAL}+)*")
 # The dictionary has some numbers with their counter as one word, such as 四日 and 千円.
 _COUNTED = re.compile(rf"{_NUMERAL}+(?:[日月年時分秒週人名つ個本枚回階番度円歳倍割][間目半]?)")
-_SIGNS = ("マイナス", "プラス", "氷点下", "零下", "午前", "午後")
+# The native numerals, which Whisper sometimes writes in kana.
+_NATIVE = re.compile(
+    "(ひと|ふた|みっ|よっ|いつ|むっ|なな|やっ|ここの)つ|ひとり|ふたり|ついたち"
+    "|(ふつ|みっ|よっ|むい|なの|よう|ここの|とお|はつ)か"
+)
+_SIGNS = ("マイナス", "プラス", "氷点下", "零下", "地下", "午前", "午後")
 _CURRENCIES = {"$": "ドル", "¥": "円", "€": "ユーロ", "£": "ポンド", "₩": "ウォン"}
 # Besides what the dictionary tags as a counter.
 _UNITS = (*_CURRENCIES.values(), "セント", "元", "半", "間", "目", "つ")
@@ -75,9 +80,12 @@ def quantity_part(
     written = unicodedata.normalize("NFKC", node["string"])
     if node["pos_group1"] in ("数", "副詞可能") and _NUMBER.fullmatch(written):
         return "number"
-    if previous == "number" and written == ".":
+    cut_off_counter = (
+        following and following["string"] == "つ" and _NATIVE.fullmatch(written + "つ")
+    )
+    if cut_off_counter or (previous == "number" and written == "."):
         return "number"
-    if _COUNTED.fullmatch(written):
+    if _COUNTED.fullmatch(written) or _NATIVE.fullmatch(written):
         return "counted"
     is_unit = node["pos_group2"] == "助数詞" or written in _UNITS
     return "unit" if is_unit and previous in ("number", "counted", "unit") else None

@@ -1,6 +1,6 @@
 """Spells out numerals, by the Unicode CLDR's rules for each language."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,14 +17,15 @@ def _engine(language: str) -> "RbnfEngine | None":
     return RbnfEngine.for_language(language) if known else None
 
 
-def spelled_out(numeral: str, language: str, ordinal: bool = False) -> list[str]:
+@lru_cache(4096)
+def spelled_out(numeral: str, language: str, ordinal: bool = False) -> tuple[str, ...]:
     """The words for a numeral such as "-2.5", in each gender and case that the language has.
 
-    The list is empty where the CLDR has no rule for the language or for the numeral.
+    There are none where the CLDR has no rule for the language or for the numeral.
     """
     is_number = len(numeral) <= MAX_DIGITS and numeral.count(".") <= 1
     if not is_number or not (engine := _engine(language)):
-        return []
+        return ()
     from unicode_rbnf import FormatPurpose
     from unicode_rbnf.engine import RbnfError
 
@@ -32,5 +33,5 @@ def spelled_out(numeral: str, language: str, ordinal: bool = False) -> list[str]
     try:
         forms = engine.format_number(numeral, purpose)
     except (RbnfError, ValueError):
-        return []
-    return list(dict.fromkeys([forms.text, *forms.text_by_ruleset.values()]))
+        return ()
+    return tuple(dict.fromkeys([forms.text, *forms.text_by_ruleset.values()]))
