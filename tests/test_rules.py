@@ -61,7 +61,7 @@ def test_business_allows_one_inserted_sound_and_no_elongation():
 
 def test_a_near_word_needs_more_evidence_and_a_number_less():
     verdicts = {
-        kind: [bool(red(replaced=1, odds=odds, kind=kind)) for odds in (2, 6, 10, 20)]
+        kind: [bool(red(replaced=1, odds=odds, kind=kind)) for odds in (1, 6, 10, 20)]
         for kind in ("number", "other", "near")
     }
     assert verdicts == {

@@ -7,7 +7,9 @@ from harness.checks.judge import Judge
 from harness.checks.subjects import MeasuredClip
 from harness.model.measurements import Difference, Hearing, Span
 
-_EVIDENCE_SHARE = {"number": 0.5, "other": 1, "near": 1.85}
+_EVIDENCE_SHARE = {"number": 0.15, "other": 1, "near": 1.85}  # of `min_evidence`
+_MAX_SURPRISAL = 5  # nats of Whisper's doubt that can count against a difference
+_WORD_BEATS = 4  # Whisper may mishear this much of a short script that is well spoken
 
 
 class Transcript(Check):
@@ -20,10 +22,14 @@ class Transcript(Check):
         "max_inserted": Limit(1, whole=True),
         "max_missing": Limit(0, whole=True),
         "max_replaced": Limit(0, whole=True, optional=True),
+        "max_numbers": Limit(0, whole=True),
+        "max_unclear": Limit(0.45, highest=1),
         "min_evidence": Limit(7.5),
     }
     casual = {"min_match_unstretched": 0.7, "max_missing": 1, "max_replaced": None}
     rules = {
+        "number": Rule("max_numbers", second_hearing=True),
+        "unclear": Rule("max_unclear", second_hearing=True),
         "missing": Rule("max_missing", second_hearing=True),
         "inserted": Rule("max_inserted", second_hearing=True),
         "replaced": Rule("max_replaced", second_hearing=True),
@@ -34,6 +40,8 @@ class Transcript(Check):
     def judge_clip(self, clip: MeasuredClip, judge: Judge) -> None:
         hearing, least = clip.hearing, judge.limit("min_evidence")
         real = [d for d in hearing.differences if _is_real(d, hearing, least)]
+        if numbers := [difference for difference in real if difference.kind == "number"]:
+            _test(judge, "number", len(numbers), "a number, sign or unit differs", numbers)
         for kind in ("missing", "inserted", "replaced"):
             some = [difference for difference in real if getattr(difference, kind)]
             count = sum(getattr(difference, kind) for difference in some)
@@ -44,6 +52,11 @@ class Transcript(Check):
             rule = "match_unstretched" if lenient and not hearing.stretch_marks else "match"
             match = _match(hearing, real)
             _test(judge, rule, match, f"{match:.2f} of the script was heard", real)
+        # Whisper is unsure of every word of mumbled speech, so its doubt cannot excuse them all.
+        if len(real) < len(hearing.differences) and _exceeds_a_word(hearing):
+            share = 1 - _match(hearing, hearing.differences)
+            outcome = f"{share:.2f} of the script could not be made out"
+            _test(judge, "unclear", share, outcome, hearing.differences)
 
         counted = {words for violation in judge.violations for words in violation.words}
         for d in hearing.differences:
@@ -74,13 +87,24 @@ def _match(hearing: Hearing, differences: Sequence[Difference]) -> float:
     return max(0, 1 - wrong / max(1, hearing.sounds + inserted))
 
 
+def _exceeds_a_word(hearing: Hearing) -> bool:
+    """Whether the differences together are too long to be one short word that Whisper misheard."""
+    lost = sum(d.missing + d.replaced for d in hearing.differences) * hearing.sound_beats
+    added = sum(d.inserted for d in hearing.differences) * hearing.sound_beats
+    return lost >= _WORD_BEATS or lost + added > _WORD_BEATS
+
+
 def _is_real(difference: Difference, hearing: Hearing, min_evidence: float) -> bool:
     """Whisper often writes a near sound for the right one, and rarely invents or drops syllables.
 
     So a change of length stands on little evidence, and a change of a consonant needs much.
-    What Whisper would prefer unheard, and what it is unsure of, count against the difference.
+    What Whisper would prefer unheard, and what it is unsure of, count against the difference,
+    unless it is a number: Whisper hardly ever prefers another one to one that is well spoken.
     """
     d, prior_log_odds = difference, max(0, difference.prior_log_odds)
+    if d.kind == "number":
+        return d.log_odds >= _EVIDENCE_SHARE[d.kind] * min_evidence
+    surprisal = min(d.surprisal, _MAX_SURPRISAL)
     growth = (d.inserted - d.missing) * hearing.sound_beats
     size = (d.inserted + d.missing + d.replaced) * hearing.sound_beats
     if not d.script:
@@ -90,10 +114,8 @@ def _is_real(difference: Difference, hearing: Hearing, min_evidence: float) -> b
     dropped = size == -growth and size >= (1 if hearing.in_morae and not d.heard else 1.5)
     if abs(growth) >= syllables or size >= 4 or dropped:
         share = 0.15 if growth <= -2 else 0.3 if growth >= 2 else 0.5
-        return d.log_odds - prior_log_odds / 4 - d.surprisal >= share * min_evidence
-    return (
-        d.log_odds - prior_log_odds / 2 - 2 * d.surprisal >= _EVIDENCE_SHARE[d.kind] * min_evidence
-    )
+        return d.log_odds - prior_log_odds / 4 - surprisal >= share * min_evidence
+    return d.log_odds - prior_log_odds / 2 - 2 * surprisal >= _EVIDENCE_SHARE[d.kind] * min_evidence
 
 
 def _sounds(count: int) -> str:
