@@ -21,7 +21,7 @@ from harness.audio import Audio
 from harness.checks import Judge, MeasuredClip, StyleNorm
 from harness.checks.limits import Limits
 from harness.checks.norms import ProbeNorm
-from harness.checks.registry import all_checks, checks_for
+from harness.checks.registry import all_checks
 from harness.checks.running import judge_style
 from harness.checks.statistics import Summary, distance
 from harness.gate.cases import RECORDED_TAKES
@@ -37,6 +37,7 @@ LJSPEECH, JOHN, CORI = "en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori
 POOL = 7  # takes of each probe
 LIMITS = Limits()
 TRIALS = 200
+CHECKS = ("loudness", "style", "identity")  # `benchmarks.quality` has the trials of that check
 
 
 def pool(measurer, voice, takes=POOL, semitones=0):
@@ -85,17 +86,16 @@ def red_checks(recorded, now, styles_in_run):
     baseline, red = Baseline(format=1, features=1, recognizer="", styles=entries), set()
     for name, takes in now.items():
         norm, style = StyleNorm(baseline, name, styles_in_run), measured_style(name, now, neutral)
-        findings = {c.name: judge_style(c, style, LIMITS, norm) for c in checks_for("en", "style")}
+        findings = {c: judge_style(all_checks()[c], style, LIMITS, norm) for c in CHECKS}
         red |= {check for check, finding in findings.items() if finding.status != "pass"}
-        loudness = all_checks()["loudness"]
-        judge = Judge(loudness, LIMITS)
-        for text, some in takes.items():
-            for take in some:
-                clip = MeasuredClip(
-                    Script.of(text, "en"), Measurements(Signal(0), prosody=take.prosody)
-                )
-                loudness.compare_clip(clip, ProbeNorm(norm, len(some)), judge)
-        red |= {"loudness"} if judge.violations else set()
+        for check in map(all_checks().get, ("loudness", "identity")):
+            judge = Judge(check, LIMITS)
+            for text, some in takes.items():
+                for take in some:
+                    measured = Measurements(Signal(0), prosody=take.prosody)
+                    clip = MeasuredClip(Script.of(text, "en"), measured)
+                    check.compare_clip(clip, ProbeNorm(norm, len(some)), judge)
+            red |= {check.name} if judge.violations else set()
     return red
 
 
@@ -166,6 +166,15 @@ def piper(measurer, releases):
         )
         for count in (1, 3)
     ]
+
+    def one_clip(count):
+        text, takes = str(rng.choice(probes("en"))), pools[LJSPEECH]
+        recorded, now = draw(takes, probes("en"), count, rng)
+        now[text] = [*now[text][1:], draw(cori, [text], 1, rng)[1][text][0]]
+        return "identity" in red_checks({"n": recorded}, {"n": now}, 1)
+
+    strangers = [rate(one_clip(count) for _ in range(TRIALS)) for count in (1, 3)]
+    rows.append(["one clip by a speaker of the same sex", *strangers])
     green = rate(release_is_green(list(pools.values()), rng) for _ in range(releases))
     rows += [["a speaker of the same sex", *same_sex], ["12 x 12 x 6 release (green)", green, "-"]]
     print_table(["Change", "1 take", "3 takes"], rows)

@@ -58,7 +58,9 @@ def test_a_new_probe_leaves_the_others_valid(project):
     project.write("probes.yaml", [*PROBES, {"id": "new", "text": "おはようございます。"}])
     project.gate()
     assert set(project.red("a")) == {
-        f"test_{c}[a-{s}-new]" for c in ("quality", "loudness") for s in ("neutral", "joy")
+        f"test_{c}[a-{s}-new]"
+        for c in ("quality", "loudness", "identity")
+        for s in ("neutral", "joy")
     }
     assert 'no probe "おはようございます。"' in project.red("a")["test_loudness[a-joy-new]"]
 
@@ -76,6 +78,15 @@ def test_an_outdated_baseline_says_what_to_record(project, change, message):
     project.write("baselines/a.yaml", project.baseline("a") | change)
     assert project.gate().ret == 1
     assert message in project.red("a")["test_identity[a-neutral]"]
+
+
+def test_one_probe_in_another_voice_is_named(project):
+    project.configure({"a": {}})
+    project.record()
+    project.configure({"a": {"params": {"fault": "other speaker", "only": "farewell"}}})
+    project.gate()
+    assert "[identity.clip_timbre]" in project.red("a")["test_identity[a-neutral-farewell]"]
+    assert "test_identity[a-neutral-hello]" not in project.red("a")
 
 
 def test_collapse_is_caught_with_no_baseline_even_when_louder(project):

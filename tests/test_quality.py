@@ -50,6 +50,7 @@ def test_each_loss_is_red_under_its_own_name_and_a_harmless_change_is_green(proj
         findings = (result["finding"] for result in results["results"].values())
         rules = {violation["rule"] for finding in findings for violation in finding["violations"]}
         named = {rule.replace("crackle", "click") for rule in rules}
+        assert not name.startswith(("muffled", "hiss")) or "identity.timbre" not in rules
         assert name == "harmless" or f"quality.{name.split()[0]}" in named, (name, rules)
 
 

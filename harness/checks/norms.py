@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
@@ -47,11 +46,6 @@ class Deviation:
     change: float
     chance: Chance
     norm: str  # its name in a sentence, such as "the baseline"
-
-
-class ClipNorm(Protocol):
-    def deviation(self, clip: MeasuredClip, feature: str) -> Deviation:
-        """`feature` is a field of `Prosody`, or a check's own figure as `CHECK.NAME`."""
 
 
 @dataclass(frozen=True)
@@ -135,10 +129,13 @@ class ProbeNorm:
     style: StyleNorm
     takes: int  # of each probe in this run, all of which face the comparison
 
+    def recorded(self, clip: MeasuredClip) -> Summary:
+        if (summary := self.style.summaries.get(clip.script.text)) is None:
+            raise NotRecordedError(f'{self.style.name} has no probe "{clip.script.text}"')
+        return summary
+
     def deviation(self, clip: MeasuredClip, feature: str) -> Deviation:
-        norm, value = self.style, _feature(clip, feature)
-        if (recorded := norm.summaries.get(clip.script.text)) is None:
-            raise NotRecordedError(f'{norm.name} has no probe "{clip.script.text}"')
+        norm, value, recorded = self.style, _feature(clip, feature), self.recorded(clip)
         if feature not in recorded.features:
             raise NotRecordedError(f"{norm.name} has no {feature}")
         error = norm.spread(feature) * np.sqrt(1 + 1 / recorded.takes)
@@ -190,6 +187,10 @@ class PeerNorm:
 
     def _deviation(self, change: float, critical_value: float) -> Deviation:
         return Deviation(change, Chance(critical_value, "the spread of those clips"), self._name)
+
+
+# Each has `deviation(clip, feature)`, for a field of `Prosody` or a check's figure as `CHECK.NAME`.
+ClipNorm = ProbeNorm | PeerNorm | MissingNorm
 
 
 def _feature(clip: MeasuredClip, feature: str) -> float:

@@ -13,7 +13,7 @@ from harness.checks.subjects import MeasuredClip, MeasuredStyle
 from harness.model.findings import Finding
 from harness.support.errors import VoicesError
 
-_NOTHING_TO_COMPARE = "measured, with nothing to compare it with"
+NOTHING_TO_COMPARE = "measured, with nothing to compare it with"
 
 
 def judge_clip(
@@ -26,14 +26,13 @@ def judge_clip(
         judge = Judge(check, limits)
         with judge.catching():
             figures.update(_figures(check, audio, clip))
-            if not check.has_scope("clip"):
-                continue  # its finding is listed here only if its figures could not be measured
+            alone = type(check).judge_clip is not Check.judge_clip
+            if not (check.has_scope("clip") and (alone or norm)):
+                continue  # it has nothing to judge, so it has a finding only if its figures failed
             check.judge_clip(clip, judge)
             judge.relative = True
             if norm:
                 check.compare_clip(clip, norm, judge)
-            elif type(check).judge_clip is Check.judge_clip:
-                judge.summarise(_NOTHING_TO_COMPARE)
         findings[check.name] = judge.finding()
     return clip, findings
 
@@ -83,5 +82,5 @@ def judge_style(
         if norm:
             check.compare_style(style, norm, judge)
         elif type(check).judge_style is Check.judge_style:
-            judge.summarise(_NOTHING_TO_COMPARE)
+            judge.summarise(NOTHING_TO_COMPARE)
     return judge.finding()

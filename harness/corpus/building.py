@@ -68,7 +68,8 @@ def _draw(
     _check_references(voice, used)
     folder = BuildFolder(out, voice)
     store = folder.open_takes(speaker.weights_identity())
-    supplier = TakeSupplier(speaker, Measurer(config.model, config.device), store, progress)
+    measurer = Measurer(config.model, config.device, precision=config.precision)
+    supplier = TakeSupplier(speaker, measurer, store, progress)
     builder = _Builder(voice, supplier, folder, [Line(style, anchor) for style in used], lines)
     builder.draw_anchors()  # all of them first, since a style without one stops the build
     for style in used:

@@ -15,6 +15,7 @@ from harness.corpus.names import name_key
 from harness.corpus.rows import Row
 from harness.measure.measurer import Measurer
 from harness.model.script import Script, guess_language, language_code, unspeakable
+from harness.support.devices import Precision
 from harness.support.errors import VoicesError
 from harness.support.files import file_name
 
@@ -42,11 +43,12 @@ class ScanSettings:
             raise VoicesError("--config needs --voice, the voice whose settings are to be used")
         self._dictionary = dict(dictionary or {})
         self._layers: dict[str, tuple[Layer, ...]] = {"": (profile_layer("business"),)}  # by style
+        precision: Precision = "auto"
         if voice is not None:
             loaded = load_config(Path(config or "voices.yaml"))
             own = loaded.one_voice(voice)
             model, device = model or loaded.model, device or loaded.device
-            language = language or own.language
+            language, precision = language or own.language, loaded.precision
             self._dictionary = own.settings.dictionary | self._dictionary
             self._layers = _layers_by_style(own)
         self._profile, self._given = profile, limits or {}
@@ -56,7 +58,7 @@ class ScanSettings:
             self._language = language and language_code(language)
         except ValueError as error:
             raise VoicesError(str(error)) from None
-        self.measurer = Measurer(model or "small", device or "auto")
+        self.measurer = Measurer(model or "small", device or "auto", precision=precision)
 
     def limits(self, style: str = "", overrides: Overrides | None = None) -> Limits:
         """Returns a style's limits, or the voice's own if the config does not name the style."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from harness.checks.judge import finding_of
 from harness.checks.norms import ClipNorm, MissingNorm, ProbeNorm, StyleNorm
 from harness.checks.registry import all_checks, checks_for
-from harness.checks.running import judge_style
+from harness.checks.running import NOTHING_TO_COMPARE, judge_style
 from harness.checks.subjects import MeasuredStyle
 from harness.config.voices import Voice
 from harness.gate import waivers
@@ -44,9 +44,9 @@ def update_command(command: str, voices: Sequence[str]) -> str:
 
 
 def voices_option(voices: Sequence[str]) -> str:
-    """A name that begins with a dash would be read as an option, unless `=` joins it on."""
+    """A name that begins with - or @ would be read as an option or a file, unless `=` joins it."""
     names = ",".join(voices)
-    return f"--voices{'=' if names.startswith('-') else ' '}{shlex.quote(names)}"
+    return f"--voices{'=' if names.startswith(('-', '@')) else ' '}{shlex.quote(names)}"
 
 
 class VoiceGate:
@@ -127,7 +127,8 @@ class VoiceGate:
             return [finding_of([], f"the style {case.style} has vanished from the engine")]
         clips = [take.clip for key in self.probes_needed(case) for take in self.takes[key]]
         if case.probe:
-            return [clip.checks[case.check] for clip in clips]
+            uncompared = Finding("pass", NOTHING_TO_COMPARE)  # only a recording has no norm
+            return [clip.checks.get(case.check, uncompared) for clip in clips]
         if error := next((clip.error for clip in clips if clip.error), None):
             return [Finding("error", error)]
         check = all_checks()[case.check]
