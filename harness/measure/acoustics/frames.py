@@ -1,5 +1,6 @@
 """Level, spectrum and pitch every 10 ms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,7 +14,9 @@ HOP = round(STEP * RATE)
 BANDS = 32
 LOWEST_PITCH, HIGHEST_PITCH = 60, 600
 _FFT = 512
+_WINDOW = 400  # samples
 _RUMBLE_HZ = 70
+_BLOCK = 64  # frames that are analysed at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,17 +47,15 @@ class Frames:
 
 
 def analyse(samples: np.ndarray) -> Frames:
-    window = np.hanning(400)
-    spectrum = np.abs(np.fft.rfft(_windows(samples, len(window)) * window, _FFT)) ** 2
-    spectrum *= 2 / (_FFT * np.sum(window**2))
-    spectrum[:, : _RUMBLE_HZ * _FFT // RATE + 1] = 0
-    level = decibels(spectrum.sum(1))
+    power = _in_blocks(_power, _windows(samples, _WINDOW))
+    level = decibels(power[:, 0])
     top = np.sort(level)[-min(len(level), 8)]  # a click is too short to set the scale
     reference = float(decibels(np.mean(10 ** (level[level > top - 23] / 10))))
     level -= reference
     noise = sliding_window_view(level, min(len(level), 10)).max(1).min()
-    bands = decibels(spectrum @ _mel_filters()) - reference
-    return Frames(level, bands, _pitch(samples), reference, float(np.clip(noise + 4, -24, -12)))
+    bands = decibels(power[:, 1:]) - reference
+    pitch = _in_blocks(_pitch, _windows(samples, _WINDOW + RATE // LOWEST_PITCH))
+    return Frames(level, bands, pitch, reference, float(np.clip(noise + 4, -24, -12)))
 
 
 def decibels(power: np.ndarray) -> np.ndarray:
@@ -79,6 +80,20 @@ def _windows(samples: np.ndarray, length: int) -> np.ndarray:
     return sliding_window_view(np.pad(samples, (length // 2, length - length // 2)), length)[::HOP]
 
 
+def _in_blocks(measure: Callable[[np.ndarray], np.ndarray], windows: np.ndarray) -> np.ndarray:
+    """A block's spectra stay in the CPU's cache, and a long clip's never fill the memory."""
+    starts = range(0, len(windows), _BLOCK)
+    return np.concatenate([measure(windows[start : start + _BLOCK]) for start in starts])
+
+
+def _power(windows: np.ndarray) -> np.ndarray:
+    """Each window's whole power, and then its power in each mel band."""
+    taper = np.hanning(_WINDOW)
+    spectrum = np.abs(np.fft.rfft(windows * taper, _FFT)) ** 2 * (2 / (_FFT * np.sum(taper**2)))
+    spectrum[:, : _RUMBLE_HZ * _FFT // RATE + 1] = 0
+    return np.column_stack([spectrum.sum(1), spectrum @ _mel_filters()])
+
+
 @cache
 def _mel_filters() -> np.ndarray:
     mels = np.log1p(np.fft.rfftfreq(_FFT, 1 / RATE) / 700)
@@ -87,10 +102,10 @@ def _mel_filters() -> np.ndarray:
     return filters
 
 
-def _pitch(samples: np.ndarray) -> np.ndarray:
+def _pitch(windows: np.ndarray) -> np.ndarray:
     """YIN (de Cheveigné and Kawahara, 2002)."""
-    width, longest, shortest = 400, RATE // LOWEST_PITCH, RATE // HIGHEST_PITCH
-    x = _windows(samples, width + longest).astype(float)
+    width, longest, shortest = _WINDOW, RATE // LOWEST_PITCH, RATE // HIGHEST_PITCH
+    x = windows.astype(float)
     product = np.fft.rfft(x, 768) * np.fft.rfft(x[:, :width], 768).conj()
     energy = np.cumsum(np.pad(x**2, ((0, 0), (1, 0))), 1)
     energy = energy[:, width:] - energy[:, :-width]

@@ -20,7 +20,7 @@ from harness.measure.whisper.weights import Whisper
 from harness.support.errors import VoicesError
 
 _GUESSED = 16  # tokens of the draft that one pass tries
-_LOGIT_ROWS = {"cpu": 128, "cuda": 1024}  # computed at a time; each takes 200 kB
+_LOGIT_ROWS = {"cpu": 64, "cuda": 1024}  # computed at a time; each takes 200 kB
 
 # Each layer's keys and values of the text so far: row, position, 2, head, channel
 _Cache = list[Tensor]

@@ -21,6 +21,7 @@ from harness.measure.whisper.arithmetic import NotFiniteError
 from harness.measure.whisper.attention import KERNELS
 from harness.measure.whisper.decoder import Decoder
 from harness.measure.whisper.encoder import ClipStates, Encoded
+from harness.measure.whisper.padding import CLUSTERS
 from harness.measure.whisper.pieces import cut_into_pieces
 from harness.measure.whisper.prepared import prepared_encoder
 from harness.measure.whisper.source import weight_files
@@ -42,7 +43,8 @@ _SHORTEST_LIMIT = 8 * RATE  # a wordy script makes the pieces shorter, down to t
 _PIECE_TOKENS = 300  # of a letter-by-letter script; the decoder has room for 443
 _TOKENS_PER_SECOND = 20  # more than anyone says
 _SPARE_TOKENS = 20  # by which a text that is weighed may pass the longest transcript
-_BATCH_FRAMES = {"cpu": 1_100, "cuda": 12_000}
+# With each clip's clusters of padding. In fp32, the decoder of `small` holds 74 kB for each.
+_BATCH_FRAMES = {"cpu": 2_000, "cuda": 20_000}
 _CERTAIN = 99  # nats of evidence
 
 _Result = TypeVar("_Result")
@@ -149,23 +151,26 @@ class Listener:
         """A batch that runs out of memory is tried again in halves."""
         done: dict[_Piece, _Result] = {}
 
+        def size(batch: list[_Piece]) -> int:
+            return sum(self._frames(piece, full_window) for piece in batch)
+
         def attempt(batch: list[_Piece]) -> None:
             with unless_out_of_memory():
                 done.update(zip(batch, work(batch, full_window), strict=True))
 
         while waiting := [piece for piece in pieces if piece not in done]:
-            batches = list(self._batches(waiting, full_window))
+            # The smallest go last, so that no worker is long left to finish alone.
+            batches = sorted(self._batches(waiting, full_window), key=size, reverse=True)
             in_parallel([partial(attempt, batch) for batch in batches], self.model.device)
             if failed := [batch for batch in batches if batch[0] not in done]:
                 release_memory()
                 if max(map(len, failed)) == 1:
                     raise VoicesError("the recognizer ran out of memory on one clip")
-                sizes = (len(batch) * self._frames(batch[0], full_window) for batch in failed)
-                self.batch_frames = min(self.batch_frames, max(sizes)) // 2
+                self.batch_frames = min(self.batch_frames, size(failed[0])) // 2
         return [done[piece] for piece in pieces]
 
     def _frames(self, piece: _Piece, full_window: bool) -> int:
-        return self.encoder.frames(len(piece.samples), full_window)
+        return self.encoder.frames(len(piece.samples), full_window) + CLUSTERS
 
     def _batches(self, pieces: list[_Piece], full_window: bool) -> Iterator[list[_Piece]]:
         """Pieces of one language and like length, in enough batches for all workers."""
