@@ -31,8 +31,8 @@ SILENCE = ScriptedAudio(Audio(np.zeros(800, np.float32), 16_000), SCRIPT)
 ENTRY = Measurements(Signal(1.0))
 
 
-def with_difference(log_odds, stretch_marks=0):
-    difference = Difference("sun", "banana", 4, 0, 2, log_odds, 0, 0)
+def with_difference(log_odds, stretch_marks=0, replaced=2, surprisal=0):
+    difference = Difference("sun", "banana", 4, 0, replaced, log_odds, 0, surprisal)
     hearing = Hearing("The banana is up.", 10, 0.5, (difference,), stretch_marks, False)
     return Measurements(Signal(1.0), hearing)
 
@@ -102,24 +102,27 @@ def test_sqlite_before_3_35_hits_and_keeps_what_was_used_last(tmp_path, monkeypa
     assert set(cache.load(["a", "b", "c"])) == {"a", "c"}
 
 
-def test_only_a_narrow_failure_is_heard_again():
-    firsts = [with_difference(0), with_difference(9), with_difference(30), with_difference(0, 2)]
-
+@pytest.mark.parametrize(
+    ("first", "failed", "heard_again"),
+    [
+        (with_difference(0), False, False),
+        (with_difference(9), True, True),
+        (with_difference(30), True, False),
+        (with_difference(0, stretch_marks=2), True, True),
+        (with_difference(5, replaced=10, surprisal=9), True, True),  # mumbled
+    ],
+)
+def test_only_a_narrow_failure_is_heard_again(first, failed, heard_again):
     class Twice:
         def measure(self, clips, full_window=False):
-            return [ENTRY] * len(clips) if full_window else list(firsts)
+            return [ENTRY if full_window else first for _ in clips]
 
     def fails(index, measured):
         stretched = measured.hearing.stretch_marks > 0
         return stretched or fails_on_transcript(MeasuredClip(SCRIPT, measured), Limits())
 
-    assert [fails(0, first) for first in firsts] == [False, True, True, True]
-    assert measure_and_confirm(Twice(), [SILENCE] * 4, fails) == [
-        firsts[0],
-        ENTRY,
-        firsts[2],
-        ENTRY,
-    ]
+    assert fails(0, first) == failed
+    assert measure_and_confirm(Twice(), [SILENCE], fails) == [ENTRY if heard_again else first]
 
 
 @given(

@@ -35,9 +35,11 @@ def measure_and_confirm(
 def at_best(first: Measurements) -> Measurements:
     """The most favourable measurements that a second hearing could be expected to give.
 
-    Marks that stretch the ending come with no evidence, so they may always go.
+    Each difference has less evidence. One that is left with less than Whisper's doubt of its own
+    words is gone, and so are marks that stretch the ending, which come with no evidence.
     """
     if first.hearing is None:
         return first
-    weaker = tuple(replace(d, log_odds=d.log_odds - MARGIN_NATS) for d in first.hearing.differences)
-    return replace(first, hearing=replace(first.hearing, differences=weaker, stretch_marks=0))
+    weaker = (replace(d, log_odds=d.log_odds - MARGIN_NATS) for d in first.hearing.differences)
+    left = tuple(d for d in weaker if d.log_odds > d.surprisal)
+    return replace(first, hearing=replace(first.hearing, differences=left, stretch_marks=0))
