@@ -11,6 +11,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import soundfile
+import soxr
+
 # CTranslate2 imports these for its converters, which would be charged to it only because we
 # installed them.
 sys.modules.update(torch=None, transformers=None)
@@ -23,8 +26,9 @@ def main(folder, manifest, workers):
     model = WhisperModel(folder, compute_type="int8", cpu_threads=threads, num_workers=workers)
 
     def transcribe(row):
+        samples, rate = soundfile.read(manifest.parent / row["file"], dtype="float32")
         segments, _ = model.transcribe(
-            str(manifest.parent / row["file"]),
+            soxr.resample(samples, rate, 16_000),
             row["language"],
             beam_size=1,
             temperature=0,
