@@ -54,9 +54,9 @@ class Bench:
         self.cache = self.folder / "cache"
 
     def clips(self, kind, count):
-        """A folder with the clips, their manifest, and a config that plays them as two voices."""
+        """A folder with the clips, their manifest, and a config that plays each voice's."""
         folder, rng = self.folder / f"{kind}-{count}", random.Random(0)
-        rows, by_language = [["file", "text", "language"]], {}
+        rows, by_voice = [["file", "text", "language"]], {}
         for index in range(count):
             language = language_of(voice := VOICES[index % len(VOICES)])
             text = probes(language)[index // len(VOICES) % len(probes(language))]
@@ -67,15 +67,15 @@ class Bench:
                 spoken = misread(text, language) if kind == "misread" else text
                 say(voice, spoken, seed=index).write(path)
             rows.append([f"../{kind}/{path.name}", text, language])
-            by_language.setdefault(language, []).append({"id": path.stem, "text": text})
+            by_voice.setdefault(voice, []).append({"id": path.stem, "text": text})
         folder.mkdir(exist_ok=True)
         with (folder / "manifest.tsv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, delimiter="\t").writerows(rows)
         voices = {}
-        for language, listed in by_language.items():
-            (folder / f"{language}.yaml").write_text(yaml.safe_dump(listed))
-            voices[language] = {"engine": "files", "path": f"../{kind}/{{probe}}.wav"}
-            voices[language] |= {"language": language, "probes": f"{language}.yaml"}
+        for voice, listed in by_voice.items():
+            (folder / f"{voice}.yaml").write_text(yaml.safe_dump(listed))
+            voices[voice] = {"engine": "files", "path": f"../{kind}/{{probe}}.wav"}
+            voices[voice] |= {"language": language_of(voice), "probes": f"{voice}.yaml"}
         config = {"recognizer": {"model": self.model}, "voices": voices}
         (folder / "gate.yaml").write_text(yaml.safe_dump(config))
         (folder / "pytest.ini").write_text("[pytest]\n")  # keeps any outer project's settings out
@@ -156,8 +156,9 @@ def described(folder):
 
 
 def row(work, name, run, comparison=""):
+    memory = f"{run.gigabytes:.2f}" if run.gigabytes else ""
     failed = "" if run.failed is None else run.failed
-    cells = [work, name, f"{run.seconds:.1f}", f"{run.gigabytes:.2f}", failed, comparison]
+    cells = [work, name, f"{run.seconds:.1f}", memory, failed, comparison]
     print(*cells, sep="  ", file=sys.stderr, flush=True)
     return cells
 
