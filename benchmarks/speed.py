@@ -25,6 +25,7 @@ import yaml
 
 from benchmarks.common import peak_gigabytes, print_table
 from benchmarks.synthesize import language_of, probes, say, sentences
+from harness.audio import Audio
 from harness.measure.text import language_rules
 
 CASES = ("probes", "no-vnni", "long", "misread", "one", "bound")
@@ -65,7 +66,8 @@ class Bench:
                 text = language_rules(language).space.join(chosen)
             if not (path := self.folder / kind / f"c{index}.wav").exists():
                 spoken = misread(text, language) if kind == "misread" else text
-                say(voice, spoken, seed=index).write(path)
+                audio = say(voice, spoken, seed=index)
+                Audio(audio.samples / 2, audio.rate).write(path)  # Open JTalk can pass full scale
             rows.append([f"../{kind}/{path.name}", text, language])
             by_voice.setdefault(voice, []).append({"id": path.stem, "text": text})
         folder.mkdir(exist_ok=True)
@@ -110,6 +112,9 @@ class Bench:
         if not (recorded := healthy / f"recorded-{self.model}").exists():
             self.timed([*command, "--voices-update"], healthy, statuses=(0, 1))
             recorded.touch()
+        voices = yaml.safe_load((healthy / "gate.yaml").read_text())["voices"]
+        if missing := [v for v in voices if not (healthy / "baselines" / f"{v}.yaml").exists()]:
+            print(f"{healthy.name}: a clip fails, so no baseline for {missing}", file=sys.stderr)
         if healthy != folder and (healthy / "baselines").exists():
             shutil.copytree(healthy / "baselines", folder / "baselines", dirs_exist_ok=True)
         return self.timed(command, folder, environment, (0, 1))
