@@ -29,6 +29,12 @@ PROBES = [
 ]
 
 
+def count_tests(styles=1, probes=2, language="ja"):
+    """How many tests the checks make for one voice."""
+    of_clips, of_styles = (len(checks_for(language, scope)) for scope in ("clip", "style"))
+    return styles * (probes * of_clips + of_styles)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:

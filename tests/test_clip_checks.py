@@ -160,7 +160,10 @@ def test_a_reading_or_dictionary_says_how_a_word_is_spoken(failures):
 )
 def test_no_check_passes_without_speech(failures, samples):
     found = failures((samples, 16000), "ありがとうございました")
-    assert set(found) == {check.name for check in checks_for("ja", "clip")} - {"loudness"}
+    assert set(found) == {check.name for check in checks_for("ja", "clip")} - {
+        "loudness",
+        "identity",
+    }
 
 
 def test_a_dc_offset_fails_integrity_alone(failures):

@@ -43,7 +43,7 @@ def with_voices(project):
     ("page", "made"),
     [
         ("README.md", ["baselines/example.yaml", "reports/index.html", "reports/scan/kept.tsv"]),
-        ("docs/quickstart.ja.md", ["reports/index.html", "trimmed/a.wav"]),
+        ("docs/quickstart.ja.md", ["reports/index.html", "trimmed/raw/a.wav"]),
         ("docs/baselines.md", ["reports/compare/index.html"]),
         ("docs/ci.md", ["deployed.txt", "reports/junit/other.xml"]),
         ("docs/corpus.md", ["findings.json", "trimmed/manifest.tsv", "built/esd.list"]),

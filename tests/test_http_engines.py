@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import servers
 
-from conftest import speak
+from conftest import count_tests, speak
 from harness.cli import main
 from harness.measure.measurer import Measurer
 from harness.support.hub import hub_file
@@ -58,7 +58,7 @@ def test_each_engine_passes_the_gate(project, serve, monkeypatch, engine):
     )
     project.configure({"a": {"engine": engine, "url": server.url, **options, **setup}})
     project.record()
-    project.gate().assert_outcomes(passed=26)
+    project.gate().assert_outcomes(passed=count_tests(styles=2))
     if engine == "http":
         assert server.calls[0].query == {"weights_path": "a"}
     if engine == "openai":
@@ -239,7 +239,7 @@ def test_http_passes_against_pipers_own_server(project):
             url = f"http://127.0.0.1:{port}/synthesize"
             project.configure({"a": {"engine": "http", "url": url, "body": body, "language": "en"}})
             project.record()
-            project.gate().assert_outcomes(passed=13)
+            project.gate().assert_outcomes(passed=count_tests(language="en"))
         finally:
             server.kill()
 

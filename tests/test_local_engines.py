@@ -10,7 +10,7 @@ import pytest
 import soundfile
 from speaker import say
 
-from conftest import PROBES, speak
+from conftest import PROBES, count_tests, speak
 
 TONE = """
 import json, os, subprocess, sys, time, wave
@@ -116,7 +116,7 @@ def test_an_interrupt_leaves_incomplete_reports_and_no_child(project, stop):
         run.send_signal(stop)
     assert run.returncode == pytest.ExitCode.INTERRUPTED
     assert project.verdicts() == {"a": "incomplete"}
-    assert project.junit("a").errors == 13
+    assert project.junit("a").errors == count_tests()
     assert not any(map(is_running, notes()[0].split()))
 
 

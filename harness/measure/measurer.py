@@ -22,7 +22,7 @@ from harness.support.devices import Precision
 
 _PACKAGE = Path(__file__).parent.parent
 _MEASURING_CODE = ("measure/**/*.py", "audio.py", "model/*.py")
-_MEASURING_LIBRARIES = ("pyopenjtalk-plus", "soxr")
+_MEASURING_LIBRARIES = ("kanalizer", "pyopenjtalk-plus", "soxr", "unicode-rbnf")
 
 
 class ScriptedAudio(NamedTuple):
