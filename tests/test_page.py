@@ -77,6 +77,7 @@ def mishears(monkeypatch):
         return hearing, alignment
 
     monkeypatch.setattr(StandIn, "_hear", mishear)
+    monkeypatch.setenv("VOICES_CACHE", "off")  # other tests have measured the same clips
 
 
 def test_every_player_and_cell_of_a_gate(project, page, addresses):
