@@ -1,5 +1,6 @@
 import contextlib
 import functools
+import gc
 import json
 import os
 import shutil
@@ -135,6 +136,7 @@ def project(pytester, monkeypatch, request):
     monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", lambda self: None)
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, (TESTS.parent, TESTS))))
     monkeypatch.setenv("VOICES_RUN", "1")  # or a CI service's own run id would stand in the reports
+    gc.freeze()  # closing a voice collects garbage, which need not search the whole suite's
     yield Project(pytester)
     for name, module in list(sys.modules.items()):  # the next project may reuse a module's name
         if str(vars(module).get("__file__") if module else "").startswith(str(pytester.path)):

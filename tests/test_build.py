@@ -56,6 +56,7 @@ def samples_or_bytes(path):  # a float WAV's header holds the time of writing
     return soundfile.read(path)[0].tobytes() if path.suffix == ".wav" else path.read_bytes()
 
 
+@pytest.mark.slow
 def test_the_anchor_is_the_reference_and_the_farthest_take_is_kept(project, build):
     soundfile.write(project.path / "me.wav", np.zeros(8000), 8000)
     result = build({"caption": "明るく"}, reference="me.wav")

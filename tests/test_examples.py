@@ -39,6 +39,7 @@ def with_voices(project):
     project.record()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "made"),
     [

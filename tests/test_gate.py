@@ -201,6 +201,7 @@ def test_awkward_names_stay_inside_their_folders(project):
         assert project.junit(file.stem).tests == TESTS_A_STYLE
 
 
+@pytest.mark.slow
 def test_without_the_option_nothing_heavy_loads(pytester):
     pytester.makepyfile(
         """

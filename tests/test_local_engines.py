@@ -40,6 +40,7 @@ def is_running(pid):
     return True
 
 
+@pytest.mark.slow
 def test_the_documented_command_config_passes_the_gate(project):
     for style in ("neutral", "joy"):
         for probe in PROBES:

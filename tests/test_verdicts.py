@@ -283,6 +283,7 @@ def test_results_of_format_1_open_whole(tmp_path, capsys):
 
 
 def test_an_older_baseline_is_still_compared_and_only_what_it_lacks_fails(project, recognizer):
+    """It was recorded in fp32, and is gated in whatever precision this machine runs fastest."""
     (project.path / "baselines").mkdir()
     shutil.copy(TESTS / "recorded-format-1.yaml", project.path / "baselines/a.yaml")
     project.configure({"a": {"styles": ["neutral", "joy"]}})
