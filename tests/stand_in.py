@@ -14,7 +14,7 @@ from harness.measure import measurer
 from harness.measure.acoustics.frames import STEP, analyse, runs
 from harness.measure.text import language_rules
 from harness.measure.timeline import Alignment
-from harness.model.measurements import Hearing
+from harness.model.measurements import Hearing, Pronunciation
 
 SHORTEST_GAP_FRAMES = 24  # a silence this long ends the script
 
@@ -38,8 +38,9 @@ class StandIn:
         onsets = beats[:-1][[letter.onset for letter in letters]]
         times = (start + length * onsets / beats[-1]) * STEP
         sounds = len(rules.sounds(script.spoken))
+        faultless = Pronunciation((), ()) if script.language == "ja" else None
         return (
-            Hearing(script.text, sounds, rules.sound_beats, (), 0, full_window),
+            Hearing(script.text, sounds, rules.sound_beats, (), 0, full_window, faultless),
             Alignment(letters, times, np.zeros(len(active)), rules.ending(script.spoken)),
         )
 

@@ -17,7 +17,15 @@ from harness.measure.acoustics.signal import loudness, measure_signal
 from harness.measure.text import language_rules
 from harness.measure.timeline import Alignment, build_timeline
 from harness.measure.whisper.pieces import cut_into_pieces
-from harness.model.measurements import Difference, Excess, Hearing, Measurements, Signal, Timeline
+from harness.model.measurements import (
+    Difference,
+    Excess,
+    Hearing,
+    Measurements,
+    Pronunciation,
+    Signal,
+    Timeline,
+)
 from harness.model.quality import SoundQuality
 from harness.model.script import Script
 
@@ -33,7 +41,8 @@ def judge(measured, limits):
 def red(profile="business", marks=0, lufs=-20, inserted=0, replaced=0, odds=30, kind="other"):
     script = "語" if replaced else ""
     differences = (Difference(script, "語", inserted, 0, replaced, odds, 0, 0, kind),)
-    hearing = Hearing("", 20, 1, differences if inserted or replaced else (), marks, False)
+    differences = differences if inserted or replaced else ()
+    hearing = Hearing("", 20, 1, differences, marks, False, Pronunciation((), ()))
     measured = Measurements(Signal(1, loudness=lufs), hearing, TIMELINE, quality=CLEAN)
     findings = judge(measured, Limits(profile_layer(profile)))
     return [check for check, finding in findings.items() if finding.status != "pass"]

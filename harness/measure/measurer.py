@@ -21,7 +21,7 @@ from harness.model.script import Script
 from harness.support.devices import Precision
 
 _PACKAGE = Path(__file__).parent.parent
-_MEASURING_CODE = ("measure/**/*.py", "audio.py", "model/*.py")
+_MEASURING_CODE = ("measure/**/*.py", "measure/phonemes/weights/ja.*", "audio.py", "model/*.py")
 _MEASURING_LIBRARIES = ("kanalizer", "pyopenjtalk-plus", "soxr", "unicode-rbnf")
 
 

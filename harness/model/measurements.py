@@ -41,6 +41,23 @@ class Difference:
 
 
 @dataclass(frozen=True)
+class Misreading:
+    """Words of the script whose phonemes fit none of their readings."""
+
+    word: str
+    expected: str  # the reading that fits best, in katakana
+    heard: str  # in katakana
+    span: Span
+    evidence: float  # shifted log-odds that the voice said it wrongly, and the head heard it well
+
+
+@dataclass(frozen=True)
+class Pronunciation:
+    misreadings: tuple[Misreading, ...]  # all that have any evidence, however weak
+    unknown: tuple[str, ...]  # the words whose reading the dictionary cannot know
+
+
+@dataclass(frozen=True)
 class Hearing:
     text: str
     sounds: int  # in the script
@@ -48,6 +65,7 @@ class Hearing:
     differences: tuple[Difference, ...]
     stretch_marks: int  # characters that prolong the ending, beyond the script's
     full_window: bool
+    pronunciation: Pronunciation | None = None  # for Japanese, if the script fits into the clip
 
     @property
     def in_morae(self) -> bool:

@@ -12,6 +12,9 @@ from torch.nn.attention import sdpa_kernel
 
 from harness.audio import ANALYSIS_RATE as RATE
 from harness.measure.acoustics.frames import STEP
+from harness.measure.phonemes.head import BLOCKS
+from harness.measure.phonemes.listener import phoneme_log_probs
+from harness.measure.phonemes.pronunciation import LANGUAGE, end_to_end, measure_pronunciation
 from harness.measure.recognizer import Heard, Utterance
 from harness.measure.text import language_rules
 from harness.measure.text.compare import Mismatch, divide, mismatches
@@ -48,6 +51,7 @@ _BATCH_FRAMES = {"cpu": 2_000, "cuda": 20_000}
 _CERTAIN = 99  # nats of evidence
 
 _Result = TypeVar("_Result")
+_HeardPiece = tuple[Heard, np.ndarray | None]  # with the phoneme head's output, if it ran
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +80,7 @@ class Listener:
         if count := threads():
             torch.set_num_threads(count)
         self._source, self._device = source, device
+        self._hears_phonemes = weight_files(source).is_small
         self._load(precision)
         self._most_frames = self.batch_frames = _BATCH_FRAMES[self.model.device.type]
 
@@ -107,7 +112,10 @@ class Listener:
                 plans = [self._pieces(clip, full_window) for clip in clips]
                 pieces = [piece for plan in plans for piece in plan]
                 heard = iter(self._in_batches(self._listen_to_batch, pieces, full_window))
-            return [_joined([(piece.start, next(heard)) for piece in plan]) for plan in plans]
+            return [
+                _whole(clip.script, [(piece.start, next(heard)) for piece in plan])
+                for clip, plan in zip(clips, plans, strict=True)
+            ]
         except NotFiniteError:
             if self.model.arithmetic.precision == "fp32":
                 raise VoicesError(
@@ -189,7 +197,8 @@ class Listener:
 
     def _encode(self, pieces: list[_Piece], full_window: bool) -> Encoded:
         new = [piece.samples for piece in pieces if piece.states is None]
-        states = iter(self.encoder.states(new, full_window))
+        tapped = self._hears_phonemes and pieces[0].script.language == LANGUAGE
+        states = iter(self.encoder.states(new, full_window, BLOCKS if tapped else ()))
         return self.encoder.for_decoder([piece.states or next(states) for piece in pieces])
 
     def _transcribe_batch(self, pieces: list[_Piece], full_window: bool) -> list[_Piece]:
@@ -210,14 +219,18 @@ class Listener:
             for piece, tokens in zip(pieces, decoder.transcribe(audio, drafts, limits), strict=True)
         ]
 
-    def _listen_to_batch(self, pieces: list[_Piece], full_window: bool) -> list[Heard]:
+    def _listen_to_batch(self, pieces: list[_Piece], full_window: bool) -> list[_HeardPiece]:
         audio = self._encode(pieces, full_window)
+        phonemes = [
+            phoneme_log_probs(states, piece.samples) if states.tapped else None
+            for piece, states in zip(pieces, audio.clips, strict=True)
+        ]
         texts = self._transcribe(audio, pieces)
         differences = self._differences(audio, pieces, texts)
         with TEXT_LOCK:
             hearings = list(map(partial(_hearing, full_window), pieces, texts, differences))
         alignments = self._align(audio, pieces, [piece.script for piece in pieces])
-        return list(zip(hearings, alignments, strict=True))
+        return list(zip(zip(hearings, alignments, strict=True), phonemes, strict=True))
 
     def _differences(
         self, audio: Encoded, pieces: list[_Piece], texts: list[str]
@@ -306,6 +319,14 @@ def _hearing(full_window: bool, piece: _Piece, text: str, differences: list[Diff
         rules.stretches(script.spoken, text),
         full_window,
     )
+
+
+def _whole(script: Script, pieces: list[tuple[float, _HeardPiece]]) -> Heard:
+    hearing, alignment = _joined([(start, heard) for start, (heard, _) in pieces])
+    if phonemes := [(start, own) for start, (_, own) in pieces if own is not None]:
+        pronunciation = measure_pronunciation(script, end_to_end(phonemes))
+        hearing = replace(hearing, pronunciation=pronunciation)
+    return hearing, alignment
 
 
 def _joined(pieces: list[tuple[float, Heard]]) -> Heard:

@@ -11,6 +11,11 @@ from harness.support.errors import EngineError, VoicesError
 from harness.support.hub import hub_file, hub_file_on_disk
 
 _ALIASES = {"turbo": "large-v3-turbo", "large": "large-v3"}
+# Whisper small's weights, as Hugging Face's safetensors and as OpenAI's small.pt
+_SMALL_DIGESTS = (
+    "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
+    "9ecf779972d90ba49c06d968637d720dd632c55bbf19d441fb42bf17a411e794",
+)
 _RELEASED_BY = "openai/whisper-"
 _CONFIG = "config.json"
 _GENERATION_CONFIG = "generation_config.json"
@@ -29,6 +34,11 @@ class WeightFiles:
         """The SHA-256 of the weights, or of the shards' digests."""
         digests = [_file_digest(path) for path in self.weights]
         return digests[0] if len(digests) == 1 else _joined(digests)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether these are the weights whose encoder states the phoneme head was trained on."""
+        return self.digest in _SMALL_DIGESTS
 
     @property
     def fingerprint(self) -> str:

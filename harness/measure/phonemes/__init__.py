@@ -1,0 +1,1 @@
+"""Hears the phonemes of Japanese speech, and compares them with the script's readings."""
