@@ -6,6 +6,7 @@ voices:
     engine: openjtalk
     language: ja
     probes: probes/ja.yaml
+    volume: 0.38  # a lower pitch has higher peaks, which would pass full scale
     styles:
       neutral:
       joy: {half_tone: 3, speed: 1.1}
@@ -15,6 +16,7 @@ voices:
     engine: openjtalk
     language: ja
     probes: probes/ja.yaml
+    volume: 0.38  # a lower pitch has higher peaks, which would pass full scale
     half_tone: -4
     styles:
       neutral:

@@ -25,7 +25,6 @@ import yaml
 
 from benchmarks.common import peak_gigabytes, print_table
 from benchmarks.synthesize import language_of, probes, say, sentences
-from harness.audio import Audio
 from harness.measure.text import language_rules
 
 CASES = ("probes", "no-vnni", "long", "misread", "one", "bound")
@@ -66,8 +65,7 @@ class Bench:
                 text = language_rules(language).space.join(chosen)
             if not (path := self.folder / kind / f"c{index}.wav").exists():
                 spoken = misread(text, language) if kind == "misread" else text
-                audio = say(voice, spoken, seed=index)
-                Audio(audio.samples / 2, audio.rate).write(path)  # Open JTalk can pass full scale
+                say(voice, spoken, seed=index).write(path)
             rows.append([f"../{kind}/{path.name}", text, language])
             by_voice.setdefault(voice, []).append({"id": path.stem, "text": text})
         folder.mkdir(exist_ok=True)

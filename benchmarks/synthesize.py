@@ -57,6 +57,7 @@ def say(voice, text, seed=None, speed=1.0, kokoro=None):
     changes = {"length_scale": 1 / speed}
     if voice == "openjtalk":
         changes = {"speed": speed, "half_tone": np.random.default_rng(seed).uniform(-3, 3)}
+        changes["volume"] = 0.35  # keeps its peaks under full scale
     request = Request(voice, "neutral", "", text, language_of(voice), seed=seed)
     return engine.synthesize(request, engine.options.model_copy(update=changes))
 

@@ -10,6 +10,7 @@ GROUP = "voices.checks"
 # These come first, in this order. A gate without one of them would pass what it should not.
 _BUILT_IN = (
     "transcript",
+    "pronunciation",
     "trailing",
     "elongation",
     "integrity",
