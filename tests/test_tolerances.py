@@ -171,3 +171,10 @@ def test_a_forgiven_difference_is_kept_and_lowers_the_match():
     finding = clip_findings(differences=(unsure, slip))["transcript"]
     assert (finding.status, finding.value) == ("pass", round(1 - 2 / 21, 3))
     assert [remark.words for remark in finding.remarks] == [(("窓", "的"),), (("", "ね"),)]
+
+
+@pytest.mark.parametrize(("recorded", "status"), [(1, "pass"), (3, "fail")])
+def test_one_recorded_take_leaves_room_for_an_engine_that_samples(recorded, status, monkeypatch):
+    monkeypatch.setattr("harness.checks.identity.speaker_distance", lambda a, b: 2.5)
+    norm = ProbeNorm(norm_of(takes(1, steps=[0] * recorded)), 1)
+    assert clip_findings(norm)["identity"].status == status

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from harness.checks.base import Check, Limit, Rule
 from harness.checks.judge import Judge
-from harness.checks.norms import ClipNorm, PeerNorm, ProbeNorm, StyleNorm
+from harness.checks.norms import Chance, ClipNorm, PeerNorm, ProbeNorm, StyleNorm
 from harness.checks.statistics import shifts, timbre_distance
 from harness.checks.subjects import MeasuredClip, MeasuredStyle
 from harness.measure.acoustics.frames import BANDS
@@ -15,6 +15,7 @@ from harness.measure.acoustics.frames import BANDS
 # In standard errors. Timbre has many dimensions, so a distance that chance makes stays far nearer
 # its mean than a single feature does. A release has many more clips than styles.
 _STYLE_CRITICAL_ERRORS, _CLIP_CRITICAL_ERRORS = 2.6, 3.6
+_USUAL_TAKE_SPREAD = 0.6  # in timbre, between Piper's takes of one sentence
 # The mel bands from about 200 Hz to 4 kHz, which hum, hiss and muffling leave almost alone.
 _MIDDLE_BANDS = slice(2, 25)
 _MIDDLE_CEPSTRA = 17
@@ -58,7 +59,10 @@ def _against_the_same_sentence(clip: MeasuredClip, norm: ProbeNorm, judge: Judge
     style, text, takes = norm.style, clip.script.text, norm.recorded(clip).takes
     recorded = (summaries[text] for summaries in style.styles.values() if text in summaries)
     away = min(speaker_distance(clip.prosody.timbre, summary.timbre) for summary in recorded)
-    chance = style.chance(_CLIP_CRITICAL_ERRORS * style.spread("timbre") * np.sqrt(1 + 1 / takes))
+    errors = _CLIP_CRITICAL_ERRORS * np.sqrt(1 + 1 / takes)
+    chance = style.chance(errors * style.spread("timbre"))
+    if takes == 1:  # one take does not show whether the engine samples
+        chance = Chance(errors * _USUAL_TAKE_SPREAD, "the usual spread of an engine that samples")
     message = f"the timbre is {away:.2f} from {style.name}'s speaker"
     judge.test("clip_timbre", away, message, chance=chance)
 
