@@ -83,7 +83,7 @@ def test_exit_first_and_last_failed(project):
     project.configure({"ナレーター": TWO_STYLES})
     project.record()
     project.configure({"ナレーター": TWO_STYLES | {"params": {"fault": "tail", "only": "hello"}}})
-    project.gate("-x").assert_outcomes(passed=1, failed=1)
+    project.gate("-x").assert_outcomes(passed=list(all_checks()).index("trailing"), failed=1)
     assert len(project.calls) == 1
     assert not project.results()["complete"]
     assert "not measured" in project.red("ナレーター")["test_trailing[ナレーター-joy-hello]"]
